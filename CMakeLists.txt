@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(lamina VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Finite elements and neural networks for additive manufacturing")
+
+option(LAMINA_WERROR "Treat compiler warnings as errors" OFF)
+option(LAMINA_TESTS "Build the tests" OFF)
+set(LAMINA_MEASURED "" CACHE PATH "A folder of real machine exports; the tests that need it are skipped without it")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(Toolchain)
+include(Libraries)
+include(Embed)
+
+add_subdirectory(core)
+add_subdirectory(fem)
+add_subdirectory(surrogate)
+add_subdirectory(calibration)
+add_subdirectory(postprocess)
+add_subdirectory(workflows)
+add_subdirectory(app)
+
+if(LAMINA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,15 @@
+# embed(TARGET NAMESPACE FUNCTION FILES...) compiles text files into the target, so that the program finds them wherever
+# it is installed. It defines `std::vector<Resource> NAMESPACE::FUNCTION()`; a resource's name is its file's, less the ending.
+function(embed target namespace function)
+  set(code "#include \"core/key.h\"\nnamespace ${namespace} {\nstd::vector<Resource> ${function}() {\n  return {\n")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(name ${path} NAME_WLE)
+    file(READ ${path} text)
+    string(APPEND code "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  file(WRITE ${source}.new "${code}  };\n}\n}\n")
+  file(COPY_FILE ${source}.new ${source} ONLY_IF_DIFFERENT)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

@@ -1,0 +1,44 @@
+#include "core/files.h"
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "core/error.h"
+
+namespace lamina {
+namespace {
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& file, std::size_t limit) {
+  std::error_code status;
+  const std::size_t size = std::filesystem::file_size(file, status);
+  if (status) throw input_error("cannot read {}: {}; check the path", file.string(), status.message());
+  if (size > limit) throw input_error("{} has {} MiB, and the limit for such a file is {} MiB", file.string(), size >> 20U, limit >> 20U);
+  std::string bytes(size, '\0');
+  std::ifstream in(file, std::ios::binary);
+  if (!in.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw input_error("cannot read {}: {}", file.string(), last_system_error());
+  }
+  return bytes;
+}
+
+void write_file(const std::filesystem::path& file, std::string_view bytes) {
+  std::error_code status;
+  std::filesystem::create_directories(file.parent_path(), status);
+  const std::filesystem::path draft = file.string() + ".part";
+  std::ofstream out(draft, std::ios::binary);
+  out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  out.close();
+  if (!out) {
+    const std::string cause = last_system_error();
+    std::filesystem::remove(draft, status);
+    throw failure("cannot write {}: {}", file.string(), cause);
+  }
+  std::filesystem::rename(draft, file);
+}
+
+}  // namespace lamina

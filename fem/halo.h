@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/communicator.h"
+
+namespace lamina {
+
+/// Keeps the copies of other ranks' nodes up to date. Messages go only between ranks that share nodes.
+class Halo {
+public:
+  /// `global` numbers the local nodes. Each rank owns `owned` consecutive numbers, in the order of the ranks.
+  Halo(const Communicator& communicator, std::span<const std::uint64_t> global, std::size_t owned);
+
+  /// The same exchange for arrays that hold `width` values a node, those of node n at `places[n * width + i]`.
+  [[nodiscard]] Halo spread(std::span<const std::int32_t> places, std::size_t width) const;
+
+  /// Overwrites each ghost value with its owner's.
+  void update(std::span<double> values);
+  /// Adds each ghost value to its owner's. The ghosts are left as they were.
+  void accumulate(std::span<double> values);
+
+private:
+  struct Route {
+    int rank = 0;
+    std::vector<std::int32_t> places;
+    std::vector<double> buffer;
+  };
+
+  void transfer(std::span<const double> values, std::vector<Route>& from, std::vector<Route>& to);
+
+  Communicator communicator_;
+  std::vector<Route> ghosts_;
+  std::vector<Route> shared_;
+  std::vector<MPI_Request> requests_;
+};
+
+}  // namespace lamina

@@ -1,0 +1,34 @@
+#include "fem/runtime.h"
+
+#include <deal.II/base/mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <string>
+
+namespace lamina {
+
+struct Runtime::Libraries {
+  // PETSc must not read lamina's options. Its own go in PETSC_OPTIONS.
+  std::string name = "lamina";
+  std::array<char*, 2> arguments{name.data(), nullptr};
+  char** argv = arguments.data();
+  int argc = 1;
+  dealii::Utilities::MPI::MPI_InitFinalize mpi{argc, argv, 1};
+};
+
+Runtime::Runtime() {
+  // Started without a launcher, Open MPI would spend 0.3 s on a daemon and on probing networks that one rank never uses.
+  constexpr std::array launcher_marks{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_STEP_ID"};
+  if (std::ranges::none_of(launcher_marks, [](const char* name) { return std::getenv(name) != nullptr; })) {
+    setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    setenv("OMPI_MCA_pml", "ob1", 0);
+    setenv("OMPI_MCA_btl", "self", 0);
+  }
+  libraries_ = std::make_unique<Libraries>();
+}
+
+Runtime::~Runtime() = default;
+
+}  // namespace lamina

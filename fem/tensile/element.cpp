@@ -1,0 +1,144 @@
+#include "fem/tensile/element.h"
+
+#include <Eigen/Eigenvalues>
+#include <Eigen/LU>
+#include <cmath>
+
+namespace lamina::tensile {
+namespace {
+
+/// Turns the symmetric `tensor` diagonal by Jacobi rotations and returns its axes as columns. One rotation is exact in 2D.
+/// Unlike the closed form, this stays accurate where principal values coincide, as two do in every tensile test.
+template <int dim>
+Eigen::Matrix<double, dim, dim> diagonalise(Eigen::Matrix<double, dim, dim>& tensor) {
+  Eigen::Matrix<double, dim, dim> axes = Eigen::Matrix<double, dim, dim>::Identity();
+  for (bool turned = true; turned;) {
+    turned = false;
+    for (int p = 0; p < dim; ++p) {
+      for (int q = p + 1; q < dim; ++q) {
+        if (!(std::abs(tensor(p, q)) > 1e-15 * (std::abs(tensor(p, p)) + std::abs(tensor(q, q))))) continue;
+        Eigen::JacobiRotation<double> rotation;
+        rotation.makeJacobi(tensor, p, q);
+        tensor.applyOnTheLeft(p, q, rotation.adjoint());
+        tensor.applyOnTheRight(p, q, rotation);
+        axes.applyOnTheRight(p, q, rotation);
+        turned = dim > 2;
+      }
+    }
+  }
+  return axes;
+}
+
+}  // namespace
+
+// With l the spatial gradient of a virtual displacement in the principal axes of the trial elastic left Cauchy-Green
+// tensor (principal values b, logarithmic strains e), the virtual work is Σ τ_a l_aa, and its derivative is Σ l_ab m_ab with
+//   m_aa = Σ_c dτ_a/de_c l_cc - τ_a l_aa
+//   m_ab = (τ_a - τ_b) / (b_a - b_b) (b_b l_ab + b_a l_ba) - τ_a l_ba.
+template <Model model>
+bool Element<model>::evaluate(const Material& material, const Pace& pace, const QuadraturePoint* points, const Vector& displacement,
+                              const PointState* before, PointState* after, Vector& force, Matrix& tangent) {
+  constexpr bool has_hoop = model == Model::axisymmetric;
+  constexpr bool is_plane = model == Model::plane_stress;
+  constexpr int normals = is_plane ? 2 : 3;
+  constexpr int rows = normals + dim * (dim - 1);
+  using Tensor = Eigen::Matrix<double, dim, dim>;
+  using Gradients = Eigen::Matrix<double, dim, nodes>;
+  using Rows = Eigen::Matrix<double, rows, dofs, Eigen::RowMajor>;
+  const Eigen::Map<const Gradients> u(displacement.data());
+
+  struct Kinematics {
+    Tensor deformation;
+    Tensor inverse;
+    Gradients gradients;  // spatial
+    double hoop_stretch = 1;
+    Vector hoop;  // l_33
+    double log_volume = 0;
+  };
+  std::array<Kinematics, nodes> at;
+  double volume = 0;
+  double mean_log_volume = 0;
+  Vector mean_divergence = Vector::Zero();
+  for (int q = 0; q < nodes; ++q) {
+    Kinematics& k = at[q];
+    const Eigen::Map<const Gradients> reference(points[q].gradients.data());
+    k.deformation = Tensor::Identity() + u * reference.transpose();
+    k.hoop.setZero();
+    if constexpr (has_hoop) {
+      const Eigen::Map<const Eigen::Matrix<double, 1, nodes>> over_radius(points[q].over_radius.data());
+      k.hoop_stretch = 1 + u.row(1).dot(over_radius);
+      Eigen::Map<Gradients>(k.hoop.data()).row(1) = over_radius / k.hoop_stretch;
+    }
+    const double determinant = k.deformation.determinant();
+    if (!(determinant > 0 && k.hoop_stretch > 0)) return false;
+    k.inverse = k.deformation.inverse();
+    k.gradients = k.inverse.transpose() * reference;
+    k.log_volume = std::log(determinant * k.hoop_stretch);
+    volume += points[q].volume;
+    mean_log_volume += points[q].volume * k.log_volume;
+    mean_divergence += points[q].volume * (Eigen::Map<const Vector>(k.gradients.data()) + k.hoop);
+  }
+  mean_log_volume /= volume;
+  mean_divergence /= volume;
+
+  force.setZero();
+  Eigen::Matrix<double, rows * nodes, dofs, Eigen::RowMajor> all_l;
+  Eigen::Matrix<double, rows * nodes, dofs, Eigen::RowMajor> all_m;
+  for (int q = 0; q < nodes; ++q) {
+    const Kinematics& k = at[q];
+    Tensor b = k.deformation * before[q].plastic_metric.topLeftCorner<dim, dim>() * k.deformation.transpose();
+    const Tensor axes = diagonalise<dim>(b);
+    Eigen::Vector3d strain = Eigen::Vector3d::Zero();
+    for (int a = 0; a < dim; ++a) strain[a] = std::log(b(a, a)) / 2;
+    if constexpr (has_hoop) strain[2] = k.log_volume - strain[0] - strain[1];  // plastic flow keeps the volume
+    const double shift = is_plane ? 0 : (mean_log_volume - k.log_volume) / 3;
+    if (!strain.allFinite()) return false;
+    const Material::Return state = is_plane ? material.update_plane_stress(strain.head<2>(), before[q].plastic_strain, pace)
+                                            : material.update(strain.array() + shift, before[q].plastic_strain, pace);
+
+    const Gradients turned = axes.transpose() * k.gradients;
+    Rows l;
+    Rows m;
+    const auto set_gradient = [&](int row, int a, int c) { Eigen::Map<Gradients>(l.row(row).data()) = axes.col(a) * turned.row(c); };
+    for (int a = 0; a < dim; ++a) set_gradient(a, a, a);
+    if constexpr (has_hoop) l.row(2) = k.hoop;
+    Eigen::Matrix<double, normals, dofs, Eigen::RowMajor> normal = l.template topRows<normals>();
+    if constexpr (!is_plane) normal.rowwise() += ((mean_divergence.transpose() - normal.colwise().sum()) / 3).eval();
+    m.template topRows<normals>() = state.tangent.template topLeftCorner<normals, normals>().lazyProduct(normal) -
+                                    state.stress.template head<normals>().asDiagonal() * l.template topRows<normals>();
+    for (int a = 0, row = normals; a < dim; ++a) {
+      for (int c = a + 1; c < dim; ++c, row += 2) {
+        set_gradient(row, a, c);
+        set_gradient(row + 1, c, a);
+        const double gap = b(a, a) - b(c, c);
+        const double quotient = state.shear_modulus * (std::abs(gap) > 1e-6 * b(c, c) ? 2 * (strain[a] - strain[c]) / gap : 2 / (b(a, a) + b(c, c)));
+        m.row(row) = quotient * b(c, c) * l.row(row) + (quotient * b(a, a) - state.stress[a]) * l.row(row + 1);
+        m.row(row + 1) = quotient * b(a, a) * l.row(row + 1) + (quotient * b(c, c) - state.stress[c]) * l.row(row);
+      }
+    }
+    force += points[q].volume * l.template topRows<normals>().transpose() * state.stress.template head<normals>();
+    all_l.template middleRows<rows>(q * rows) = l;
+    all_m.template middleRows<rows>(q * rows) = points[q].volume * m;
+
+    PointState& next = after[q];
+    next.plastic_strain = before[q].plastic_strain + state.flow;
+    next.plastic_metric = before[q].plastic_metric;
+    if (state.flow > 0) {
+      const Tensor pulled_back = k.inverse * axes;
+      const auto elastic = (2 * (state.elastic_strain.template head<dim>().array() - shift)).exp().matrix().eval();
+      next.plastic_metric.topLeftCorner<dim, dim>() = pulled_back * elastic.asDiagonal() * pulled_back.transpose();
+    }
+    const double jacobian = std::exp(state.elastic_strain.sum());
+    next.stress(2, 2) = state.stress[2] / jacobian;
+    next.stress.topLeftCorner<dim, dim>() = axes * (state.stress.template head<dim>() / jacobian).asDiagonal() * axes.transpose();
+    if constexpr (is_plane) next.thickness_stretch = jacobian / k.deformation.determinant();
+  }
+  tangent.noalias() = all_l.transpose() * all_m;
+  return true;
+}
+
+template struct Element<Model::plane_stress>;
+template struct Element<Model::axisymmetric>;
+template struct Element<Model::solid>;
+
+}  // namespace lamina::tensile

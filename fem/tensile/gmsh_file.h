@@ -1,0 +1,17 @@
+#pragma once
+
+#include "fem/tensile/layout.h"
+
+namespace lamina::tensile {
+
+/// A specimen that the user meshed, turned so that it is pulled along +x.
+struct GrippedLayout {
+  Layout layout;
+  std::vector<bool> is_fixed;  ///< for each point
+  std::vector<bool> is_moving;
+};
+
+/// Reads an ASCII Gmsh file, version 2.2 or 4.1. deal.II's reader drops the names of the groups.
+[[nodiscard]] GrippedLayout read_gmsh(const Specimen& specimen);
+
+}  // namespace lamina::tensile

@@ -1,0 +1,98 @@
+#include "fem/tensile/hardening_points.h"
+
+#include <algorithm>
+#include <cmath>
+
+// Boost 1.74's header calls isnan unqualified.
+using std::isnan;  // NOLINT(misc-unused-using-decls)
+#include <boost/math/interpolators/pchip.hpp>
+
+namespace lamina::tensile {
+namespace {
+
+/// The interval of `knots` that holds `x`; the first or last one if none does.
+std::size_t interval_of(const std::vector<double>& knots, double x) {
+  return static_cast<std::size_t>(std::upper_bound(knots.begin() + 1, knots.end() - 1, x) - knots.begin() - 1);
+}
+
+/// Straight between points and along the last segment beyond them, as in LS-DYNA. Rates outside the table take its ends.
+class TableLaw final : public Hardening {
+public:
+  TableLaw(std::vector<double> strains, std::vector<double> stresses, std::vector<double> rates, bool is_logarithmic)
+      : strains_(std::move(strains)), stresses_(std::move(stresses)), rates_(std::move(rates)), is_logarithmic_(is_logarithmic) {}
+
+  [[nodiscard]] Point at(double plastic_strain, double rate) const override {
+    const std::size_t i = interval_of(strains_, plastic_strain);
+    const auto on_curve = [&](std::size_t curve) -> Point {
+      const double* stress = &stresses_[curve * strains_.size() + i];
+      const double slope = (stress[1] - stress[0]) / (strains_[i + 1] - strains_[i]);
+      return {stress[0] + slope * (plastic_strain - strains_[i]), slope};
+    };
+    if (rates_.size() < 2 || rate <= rates_.front()) return on_curve(0);
+    if (rate >= rates_.back()) return on_curve(rates_.size() - 1);
+
+    const std::size_t j = interval_of(rates_, rate);
+    const Point slow = on_curve(j);
+    const Point fast = on_curve(j + 1);
+    const double span = is_logarithmic_ ? std::log(rates_[j + 1] / rates_[j]) : rates_[j + 1] - rates_[j];
+    const double weight = (is_logarithmic_ ? std::log(rate / rates_[j]) : rate - rates_[j]) / span;
+    return {std::lerp(slow.stress, fast.stress, weight), std::lerp(slow.slope, fast.slope, weight),
+            (fast.stress - slow.stress) / (is_logarithmic_ ? span * rate : span)};
+  }
+
+private:
+  std::vector<double> strains_, stresses_, rates_;
+  bool is_logarithmic_;
+};
+
+/// A cubic through the points that never overshoots them (Fritsch and Carlson). Beyond them it keeps its slope, if that rises.
+class SplineLaw final : public Hardening {
+public:
+  SplineLaw(std::vector<double> strains, std::vector<double> stresses)
+      : last_(strains.back()), curve_(std::move(strains), std::move(stresses)) {}
+
+  [[nodiscard]] Point at(double plastic_strain, double /*rate*/) const override {
+    if (plastic_strain < last_) return {curve_(plastic_strain), curve_.prime(plastic_strain)};
+    const double slope = std::max(0.0, curve_.prime(last_));
+    return {curve_(last_) + slope * (plastic_strain - last_), slope};
+  }
+
+private:
+  double last_;
+  boost::math::interpolators::pchip<std::vector<double>> curve_;
+};
+
+const std::vector<double>& rising(const Case& input, const Key& key) {
+  const auto& values = input.numbers(key);
+  const auto fall = std::ranges::adjacent_find(values, std::greater_equal{});
+  if (fall != values.end()) throw input.error(key, "the values must rise, but {:g} follows {:g}", fall[1], fall[0]);
+  return values;
+}
+
+const std::vector<double>& read_strains(const Case& input, std::size_t fewest) {
+  const auto& strains = rising(input, keys::plastic_strains);
+  if (strains.size() < fewest || strains.front() != 0) {
+    throw input.error(keys::plastic_strains, "give at least {} strains, the first of them 0", fewest);
+  }
+  return strains;
+}
+
+}  // namespace
+
+std::unique_ptr<Hardening> make_table(const Case& input) {
+  const auto& strains = read_strains(input, 2);
+  const auto rates = input.has(keys::rates) ? rising(input, keys::rates) : std::vector<double>{};
+  const bool is_logarithmic = input.has(keys::rate_interpolation) && input.text(keys::rate_interpolation) == "logarithmic";
+  if (is_logarithmic && !rates.empty() && rates.front() == 0) {
+    throw input.error(keys::rates, "logarithmic interpolation needs rates above 0");
+  }
+  const auto& stresses = input.numbers(keys::stresses, strains.size() * std::max<std::size_t>(rates.size(), 1));
+  return std::make_unique<TableLaw>(strains, stresses, rates, is_logarithmic);
+}
+
+std::unique_ptr<Hardening> make_spline(const Case& input) {
+  const auto& strains = read_strains(input, 4);
+  return std::make_unique<SplineLaw>(strains, input.numbers(keys::stresses, strains.size()));
+}
+
+}  // namespace lamina::tensile

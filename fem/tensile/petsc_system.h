@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fem/tensile/linear_system.h"
+
+namespace lamina::tensile {
+
+/// A sparse system on the mesh's ranks, solved by GMRES. The preconditioner is a MUMPS factorisation or algebraic
+/// multigrid, and is kept from one matrix to the next for as long as it does well.
+[[nodiscard]] std::unique_ptr<LinearSystem> make_petsc_system(const Mesh& mesh, bool use_multigrid);
+
+}  // namespace lamina::tensile

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "core/case.h"
+
+namespace lamina::tensile {
+
+namespace keys {
+extern const Key shape, gauge_length, width, thickness, diameter, grip_distance, ends, imperfection, mesh_file;
+extern const Key model, cells, cell_size, growth;
+}  // namespace keys
+[[nodiscard]] std::vector<Key> specimen_keys();
+
+enum class Model { plane_stress, axisymmetric, solid };
+
+/// A test piece between its grips, and how to mesh it. It is pulled along x, and its middle is at the origin.
+struct Specimen {
+  bool is_round = false;
+  double width = 0;      ///< or diameter, of the parallel part
+  double end_width = 0;  ///< the same in the grips
+  double thickness = 0;
+  double gauge_length = 0;
+  double parallel_length = 0;
+  double length = 0;  ///< between the grips
+  double shoulder_radius = 0;
+  double outer_radius = 0;  ///< of a second, convex arc in the shoulder; 0 if there is none
+  double imperfection = 0;
+  bool is_clamped = false;
+
+  Model model = Model::plane_stress;
+  std::vector<double> cells;  ///< along, across and through the whole specimen; empty to follow `cell_size`
+  double cell_size = 0;       ///< along the axis, in the middle
+  double growth = 0;          ///< from one cell to the next, away from the middle
+
+  /// A mesh from Gmsh stands in for all of the above but `thickness`, `gauge_length` and `model`.
+  struct File {
+    std::filesystem::path path;
+    double unit = 1;
+    std::string fixed_grip, moving_grip;
+    bool operator==(const File&) const = default;
+  } file;
+
+  bool operator==(const Specimen&) const = default;
+
+  [[nodiscard]] int dimension() const { return model == Model::solid ? 3 : 2; }
+  [[nodiscard]] double area() const;
+  /// Half the width, or the radius, at a distance x from the middle.
+  [[nodiscard]] double half_width(double x) const;
+  /// Whether strain stays the same everywhere: a perfect bar whose ends may contract.
+  [[nodiscard]] bool is_uniform() const { return file.path.empty() && !is_clamped && imperfection == 0 && end_width == width; }
+};
+
+[[nodiscard]] Specimen read_specimen(const Case& input);
+
+/// The case with every dimension that its named shape implies written out.
+[[nodiscard]] Case with_shape_dimensions(const Case& input);
+
+}  // namespace lamina::tensile

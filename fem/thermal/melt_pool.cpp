@@ -1,0 +1,74 @@
+#include "fem/thermal/melt_pool.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace lamina::thermal {
+namespace {
+
+constexpr std::size_t directions = 5;
+
+}  // namespace
+
+void MeltPool::index_corners(const MeshView& mesh) {
+  const auto owned = mesh.corners.first(mesh.owned_cells * mesh.corners_per_cell());
+  first_corner_.assign(mesh.points.size() + 1, 0);
+  for (const std::int32_t point : owned) ++first_corner_[point];
+  std::partial_sum(first_corner_.begin(), first_corner_.end(), first_corner_.begin());
+  corners_.resize(owned.size());
+  for (std::size_t i = 0; i < owned.size(); ++i) corners_[--first_corner_[owned[i]]] = i;
+}
+
+void MeltPool::observe(const FieldView& view) {
+  const MeshView& mesh = view.mesh;
+  if (first_corner_.empty()) index_corners(mesh);
+  const auto temperature = view.point_fields.front().values;
+  const auto alloys = view.cell_fields.front().values;
+  const Pass& pass = process_.path.passes()[process_.path.pass_at(view.time)];
+
+  times_.push_back(view.time);
+  reaches_.insert(reaches_.end(), directions, std::numeric_limits<double>::lowest());
+  const auto include = [&, reach = reaches_.end() - directions](const Point& place) {
+    const std::array<double, directions> here{pass.along(place), -pass.along(place), pass.across(place), -pass.across(place),
+                                              pass.from[process_.up()] - place[process_.up()]};
+    std::ranges::transform(here, std::span(reach, directions), reach, [](double a, double b) { return std::max(a, b); });
+  };
+
+  const double lowest_liquidus = std::min(process_.alloys.front().liquidus, process_.alloys.back().liquidus);
+  for (std::size_t point = 0; point < temperature.size(); ++point) {
+    if (!(temperature[point] > lowest_liquidus)) continue;
+    for (std::size_t i = first_corner_[point]; i < first_corner_[point + 1]; ++i) {
+      const std::size_t cell = corners_[i] >> mesh.dimension;
+      const double liquidus = process_.alloys[static_cast<std::size_t>(alloys[cell])].liquidus;
+      if (!view.has_material(cell) || temperature[point] <= liquidus) continue;
+      include(mesh.points[point]);
+      for (int axis = 0; axis < mesh.dimension; ++axis) {
+        const std::int32_t other = mesh.corners[corners_[i] ^ (1U << axis)];
+        if (temperature[other] > liquidus) continue;
+        Point front = mesh.points[point];
+        front[axis] = std::lerp(front[axis], mesh.points[other][axis], (temperature[point] - liquidus) / (temperature[point] - temperature[other]));
+        include(front);
+      }
+    }
+  }
+}
+
+Table MeltPool::history(const Communicator& communicator) const {
+  std::vector<double> reaches = reaches_;
+  communicator.max(reaches);
+  Table table{{"time", units::time, times_}};
+  for (const char* name : {"length", "width", "depth", "penetration"}) table.push_back({name, units::length, std::vector<double>(times_.size())});
+  for (std::size_t row = 0; row < times_.size(); ++row) {
+    const double* reach = &reaches[row * directions];
+    if (reach[0] == std::numeric_limits<double>::lowest()) continue;
+    table[1].values[row] = reach[0] + reach[1];
+    table[2].values[row] = process_.dimension == 2 ? process_.thickness : reach[2] + reach[3];
+    table[3].values[row] = reach[4];
+    table[4].values[row] = std::max(0.0, reach[4] - process_.layer_height);
+  }
+  return table;
+}
+
+}  // namespace lamina::thermal

@@ -1,0 +1,85 @@
+#include "fem/thermal/sweep.h"
+
+#include <limits>
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "fem/thermal/sweep.cpp"
+#include <hwy/foreach_target.h>
+// after foreach_target.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lamina::thermal::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <int dim>
+Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step) {
+  const hn::CappedTag<double, sweep_padding / 2> d;
+  const hn::RebindToSigned<decltype(d)> indices;
+  const hn::Rebind<std::int32_t, decltype(d)> narrow;
+  const auto lanes = static_cast<std::int32_t>(hn::Lanes(d));
+  const SweepArrays in = arrays;
+  const double* lines = &table.potential_lines().front().intercept;
+  const auto start = hn::Set(d, table.position().intercept);
+  const auto per_enthalpy = hn::Set(d, table.position().slope);
+  const auto last = hn::Set(d, static_cast<double>(table.potential_lines().size() - 1));
+  const auto dt = hn::Set(d, step);
+  auto least = hn::Set(d, std::numeric_limits<double>::max());
+  auto most = hn::Neg(least);
+
+  for (const Row row : rows) {
+    for (std::int32_t k = 0; k < row.count; k += lanes) {
+      const std::int32_t i = row.first + k;
+      const auto theta = hn::LoadU(d, in.potential + i);
+      auto flux = hn::Zero(d);
+      for (int a = 0; a < dim; ++a) {
+        const std::int32_t below = a == 0 ? i - 1 : row.below[a - 1] + k;
+        const std::int32_t above = a == 0 ? i + 1 : row.above[a - 1] + k;
+        flux = hn::MulAdd(hn::LoadU(d, in.weights[a] + below), hn::Sub(hn::LoadU(d, in.potential + below), theta), flux);
+        flux = hn::MulAdd(hn::LoadU(d, in.weights[a] + i), hn::Sub(hn::LoadU(d, in.potential + above), theta), flux);
+      }
+      const auto old = hn::LoadU(d, in.enthalpy + i);
+      auto h = hn::MulAdd(hn::Mul(dt, hn::LoadU(d, in.inverse_volume + i)), flux, old);
+
+      // A NaN takes the second argument of Max, which keeps the look-up inside the table.
+      const auto position = hn::Min(hn::Max(hn::MulAdd(h, per_enthalpy, start), hn::Zero(d)), last);
+      const auto line = hn::ShiftLeft<1>(hn::PromoteTo(indices, hn::DemoteTo(narrow, position)));
+      auto next = hn::MulAdd(hn::GatherIndex(d, lines + 1, line), h, hn::GatherIndex(d, lines, line));
+
+      if (HWY_LIKELY(k + lanes <= row.count)) {
+        least = hn::Min(least, h);
+        most = hn::Max(most, h);
+      } else {
+        const auto in_row = hn::FirstN(d, static_cast<std::size_t>(row.count - k));
+        least = hn::IfThenElse(in_row, hn::Min(least, h), least);
+        most = hn::IfThenElse(in_row, hn::Max(most, h), most);
+        h = hn::IfThenElse(in_row, h, old);
+        next = hn::IfThenElse(in_row, next, hn::LoadU(d, in.next_potential + i));
+      }
+      hn::StoreU(h, d, in.enthalpy + i);
+      hn::StoreU(next, d, in.next_potential + i);
+    }
+  }
+  return {hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))};
+}
+
+Extremes sweep_any(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step) {
+  return arrays.dimension == 3 ? sweep_rows<3>(rows, arrays, table, step) : sweep_rows<2>(rows, arrays, table, step);
+}
+
+}  // namespace lamina::thermal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lamina::thermal {
+
+HWY_EXPORT(sweep_any);
+
+Extremes sweep(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step) {
+  return HWY_DYNAMIC_DISPATCH(sweep_any)(rows, arrays, table, step);
+}
+
+}  // namespace lamina::thermal
+#endif

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/progress.h"
+#include "core/random.h"
+#include "surrogate/dataset.h"
+#include "surrogate/recipe.h"
+#include "surrogate/scaling.h"
+
+namespace lamina::surrogate {
+
+/// How far a training has come. It holds all that is needed to go on.
+struct TrainingState {
+  long step = 0;
+  std::vector<float> weights;
+  std::vector<float> optimiser;
+  // The learning curve, at about a hundred steps. The losses are on scaled outputs.
+  std::vector<double> epochs, training_loss, validation_loss;
+};
+
+struct TrainedNetwork {
+  Scaling inputs;
+  Scaling outputs;
+  Layers layers;
+  TrainingState state;
+};
+
+struct TrainingRun {
+  Recipe recipe;
+  Random random;
+  Communicator communicator;
+  TrainingState start;                                     ///< where to go on from; empty to begin
+  std::function<void(const TrainingState&)> at_milestone;  ///< called on all ranks at each point of the learning curve
+};
+
+/// Trains on all ranks at once. Each brings an even share of the rows (see `deal`), and all get the same network.
+/// The validation rows only give the learning curve. A loss that stops being finite is a failure.
+[[nodiscard]] TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& run, Progress& progress);
+
+}  // namespace lamina::surrogate
