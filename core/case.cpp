@@ -24,6 +24,10 @@ Item item_of(const Schema& schema, const std::string& parameter) {
   return {parameter};
 }
 
+bool lies_below(std::string_view key, std::string_view section) {
+  return key.starts_with(section) && (key.size() == section.size() || key[section.size()] == '.');
+}
+
 }  // namespace
 
 const Case::Entry* Case::find(std::string_view name) const {
@@ -88,11 +92,16 @@ Case Case::with(const Parameters& parameters) const {
   return result;
 }
 
-double Case::value(const std::string& parameter) const {
+bool Case::has_value(const std::string& parameter) const {
   const Item item = item_of(*schema_, parameter);
   const Entry* entry = find(item.key);
-  if (entry == nullptr || item.index >= entry->numbers.size()) throw input_error("{}: {} has no value", file_, parameter);
-  return entry->numbers[item.index];
+  return entry != nullptr && item.index < entry->numbers.size();
+}
+
+double Case::value(const std::string& parameter) const {
+  if (!has_value(parameter)) throw input_error("{}: {} has no value", file_, parameter);
+  const Item item = item_of(*schema_, parameter);
+  return find(item.key)->numbers[item.index];
 }
 
 const Dimension& Case::dimension(const std::string& parameter) const {
@@ -115,10 +124,16 @@ Case Case::over(const Case& base) const {
   return result;
 }
 
+Case Case::with_section(std::string_view name, const Case& other) const {
+  const auto is_below = [&](const Entry& entry) { return lies_below(entry.name, name); };
+  Case result = *this;
+  std::erase_if(result.entries_, is_below);
+  std::ranges::copy_if(other.entries_, std::back_inserter(result.entries_), is_below);
+  return result;
+}
+
 Case Case::without(std::string_view name) const {
-  const auto is_below = [&](const auto& entry) {
-    return entry.name.starts_with(name) && (entry.name.size() == name.size() || entry.name[name.size()] == '.');
-  };
+  const auto is_below = [&](const auto& entry) { return lies_below(entry.name, name); };
   Case result = *this;
   std::erase_if(result.entries_, is_below);
   for (const Key& key : schema_->keys()) {

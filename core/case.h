@@ -45,6 +45,8 @@ public:
   [[nodiscard]] Case with(const Key& family, const std::vector<Range>& ranges) const;
   /// This case with the values of `base` for the keys that it does not give.
   [[nodiscard]] Case over(const Case& base) const;
+  /// This case with the keys below `name` as `other` has them.
+  [[nodiscard]] Case with_section(std::string_view name, const Case& other) const;
   /// This case with the key `name`, and every key below it, back at its default.
   [[nodiscard]] Case without(std::string_view name) const;
 
@@ -67,6 +69,7 @@ public:
   /// The keys of a family that have values, under their full names, in the order of the file.
   [[nodiscard]] std::vector<Key> members(const Key& family) const;
   /// The number that a parameter's name stands for, and its dimension.
+  [[nodiscard]] bool has_value(const std::string& parameter) const;
   [[nodiscard]] double value(const std::string& parameter) const;
   [[nodiscard]] const Dimension& dimension(const std::string& parameter) const;
   [[nodiscard]] std::vector<Range> ranges(const Key& family) const;

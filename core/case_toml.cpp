@@ -39,16 +39,6 @@ std::string spell(const std::vector<std::string>& items, bool as_list) {
   return as_list ? fmt::format("[{}]", fmt::join(items, ", ")) : items.front();
 }
 
-/// Runs `step`, and puts `place` before the message of its input error.
-template <class Step>
-void at_place(const std::string& place, const Step& step) {
-  try {
-    step();
-  } catch (const Error& error) {
-    throw Error(error.status(), fmt::format("{}: {}", place, error.what()));
-  }
-}
-
 }  // namespace
 
 /// Lays the nodes of one source over a case.

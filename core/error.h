@@ -33,4 +33,14 @@ template <class... Args>
   return {Status::failed, fmt::format(format, std::forward<Args>(args)...)};
 }
 
+/// Runs `step`, and puts `place` before the message of its error.
+template <class Step>
+void at_place(const std::string& place, const Step& step) {
+  try {
+    step();
+  } catch (const Error& error) {
+    throw Error(error.status(), fmt::format("{}: {}", place, error.what()));
+  }
+}
+
 }  // namespace lamina

@@ -7,6 +7,10 @@
 #include <cstdlib>
 #include <string>
 
+// Each of these exists only if its library is linked in.
+extern "C" __attribute__((weak)) void openblas_set_num_threads(int);
+extern "C" __attribute__((weak)) void omp_set_num_threads(int);
+
 namespace lamina {
 
 struct Runtime::Libraries {
@@ -26,6 +30,9 @@ Runtime::Runtime() {
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self", 0);
   }
+  setenv("OMP_NUM_THREADS", "1", 1);  // LibTorch reads it when it first computes
+  if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
+  if (omp_set_num_threads != nullptr) omp_set_num_threads(1);
   libraries_ = std::make_unique<Libraries>();
 }
 

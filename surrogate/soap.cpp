@@ -29,7 +29,7 @@ private:
 /// One step of subspace iteration, which follows the slowly changing eigenvectors and keeps them in order.
 void turn(const at::Tensor& covariance, at::Tensor& basis, bool is_first) {
   const at::Tensor start = is_first ? at::eye(basis.size(0)) : basis;
-  basis.copy_(std::get<0>(at::linalg_qr(at::mm(covariance / (covariance.trace() + 1e-30), start).add_(start, 1e-7))));
+  basis.copy_(std::get<0>(at::linalg_qr(at::mm(covariance.div(covariance.trace().add(1e-30)), start).add_(start, 1e-7))));
 }
 
 }  // namespace

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-// Boost 1.74's header calls isnan unqualified.
-using std::isnan;  // NOLINT(misc-unused-using-decls)
-#include <boost/math/interpolators/pchip.hpp>
+#include "core/pchip.h"
 
 namespace lamina::tensile {
 namespace {
@@ -45,7 +43,7 @@ private:
   bool is_logarithmic_;
 };
 
-/// A cubic through the points that never overshoots them (Fritsch and Carlson). Beyond them it keeps its slope, if that rises.
+/// Beyond its points the cubic keeps its slope, if that rises.
 class SplineLaw final : public Hardening {
 public:
   SplineLaw(std::vector<double> strains, std::vector<double> stresses)
@@ -59,7 +57,7 @@ public:
 
 private:
   double last_;
-  boost::math::interpolators::pchip<std::vector<double>> curve_;
+  Pchip curve_;
 };
 
 const std::vector<double>& rising(const Case& input, const Key& key) {

@@ -16,7 +16,9 @@ Material::Material(const Case& input)
     : bulk_(input.number(keys::elastic_modulus) / (3 - 6 * input.number(keys::poisson_ratio))),
       shear_(input.number(keys::elastic_modulus) / (2 + 2 * input.number(keys::poisson_ratio))),
       hardening_(make_hardening(input)),
-      least_stress_(1e-3 * hardening_->at(0, 0).stress) {}
+      least_stress_(1e-3 * hardening_->at(0, 0).stress) {
+  if (!(least_stress_ > 0 && std::isfinite(least_stress_))) throw input.error(keys::law, "its parameters give no positive stress at first yield");
+}
 
 Hardening::Point Material::yield_stress(double plastic_strain, double rate) const {
   const Hardening::Point point = hardening_->at(plastic_strain, rate);

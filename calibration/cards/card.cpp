@@ -1,0 +1,126 @@
+#include "calibration/cards/card.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "calibration/cards/deck.h"
+#include "core/error.h"
+#include "core/files.h"
+#include "core/table.h"
+#include "core/text.h"
+
+namespace lamina::calibration {
+namespace {
+
+double along_table(const std::vector<double>& x, const std::vector<double>& y, double at) {
+  const std::size_t n = x.size();
+  if (at <= x.back() || n < 2) return interpolate(x, y, at);
+  return std::max(1e-3 * y.front(), std::lerp(y[n - 2], y[n - 1], (at - x[n - 2]) / (x[n - 1] - x[n - 2])));
+}
+
+std::vector<Keyword> keywords_of(std::string_view text) {
+  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+  std::vector<Keyword> deck;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(std::min<std::size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+    if (line.starts_with('$') || trim(line).starts_with("**")) continue;
+    if (trim(line).starts_with('*')) {
+      deck.push_back({lower(trim(line)), number, {}});
+    } else if (!deck.empty() && !deck.back().name.starts_with("*node") && !deck.back().name.starts_with("*element")) {
+      deck.back().lines.push_back({line, number});
+    }
+  }
+  return deck;
+}
+
+}  // namespace
+
+const std::vector<UnitSystem>& unit_systems() {
+  static const std::vector<UnitSystem> table{
+      {"mm-t-s", "stress in MPa", 1e6, 1e12, 1, "Mg", "mm", "s"},
+      {"mm-kg-ms", "stress in GPa", 1e9, 1e9, 1e-3, "kg", "mm", "ms"},
+      {"mm-g-ms", "stress in MPa", 1e6, 1e6, 1e-3, "g", "mm", "ms"},
+      {"m-kg-s", "stress in Pa", 1, 1, 1, "kg", "m", "s"},
+      {"cm-g-us", "stress in Mbar", 1e11, 1e3, 1e-6, "g", "cm", "mus"},
+      {"in-lbf-s", "stress in psi", 6894.757293168, 1.0686895178e7, 1, "175.126835", "0.0254", "s"},
+  };
+  return table;
+}
+
+const std::vector<CardFormat>& card_formats() {
+  static const std::vector<CardFormat> table{
+      {"card.k", "LS-DYNA *MAT_024", write_dyna},
+      {"card.inp", "Abaqus and CalculiX *MATERIAL", write_abaqus},
+      {"card.rad", "OpenRadioss /MAT/LAW36", write_radioss},
+  };
+  return table;
+}
+
+void Card::add_curve(const std::vector<double>& own_strains, const std::vector<double>& own_stresses) {
+  if (own_strains.empty() || own_strains.front() < 0 || std::ranges::adjacent_find(own_strains, std::greater_equal{}) != own_strains.end()) {
+    throw input_error("the plastic strains of a yield curve must rise from 0");
+  }
+  if (own_strains.front() > 0) throw input_error("the yield curve starts at a plastic strain of {:g}; add its point at 0", own_strains.front());
+  std::vector<double> all;
+  std::ranges::set_union(strains, own_strains, std::back_inserter(all));
+  if (all.size() == 1) all.push_back(1);
+  const auto resampled = [&](const std::vector<double>& x, const std::vector<double>& y) {
+    std::vector<double> values(all.size());
+    std::ranges::transform(all, values.begin(), [&](double at) { return along_table(x, y, at); });
+    return values;
+  };
+  for (auto& curve : stresses) curve = resampled(strains, curve);
+  stresses.push_back(resampled(own_strains, own_stresses));
+  strains = all;
+}
+
+void tabulate(const std::vector<std::function<double(double)>>& curves, double last_strain, Card& card) {
+  std::vector<double> fine = evenly_spaced(0, 1, 2001);
+  for (double& strain : fine) strain = last_strain * strain * strain * strain;
+  std::vector<std::vector<double>> exact;
+  for (const auto& curve : curves) std::ranges::transform(fine, std::back_inserter(exact.emplace_back()), curve);
+
+  // A steep rise counts by how far the point lies from the table along the elastic line, as the stress at a given strain does.
+  std::vector<std::size_t> kept{0, fine.size() - 1};
+  while (kept.size() < 190) {
+    std::pair<double, std::size_t> worst{1e-4, 0};
+    for (const auto& y : exact) {
+      for (std::size_t k = 0; k + 1 < kept.size(); ++k) {
+        const double slope = (y[kept[k + 1]] - y[kept[k]]) / (fine[kept[k + 1]] - fine[kept[k]]);
+        for (std::size_t i = kept[k] + 1; i < kept[k + 1]; ++i) {
+          const double gap = std::abs(y[kept[k]] + slope * (fine[i] - fine[kept[k]]) - y[i]) / (1 + std::max(slope, 0.0) / card.modulus);
+          worst = std::max(worst, {gap / y[i], i});
+        }
+      }
+    }
+    if (worst.second == 0) break;
+    kept.insert(std::ranges::upper_bound(kept, worst.second), worst.second);
+  }
+
+  // The tail: four steps in which the last slope, never more than the stress or less than 0, halves; then a level one.
+  const double step = std::max(last_strain / 4, 0.005);
+  card.strains.clear();
+  card.stresses.clear();
+  for (const std::size_t i : kept) card.strains.push_back(fine[i]);
+  for (int i = 1; i <= 5; ++i) card.strains.push_back(last_strain + i * step);
+  for (const auto& y : exact) {
+    auto& stresses = card.stresses.emplace_back();
+    for (const std::size_t i : kept) stresses.push_back(y[i]);
+    const double slope = std::clamp((y.back() - y[y.size() - 2]) / (last_strain - fine[fine.size() - 2]), 0.0, y.back());
+    for (const double share : {1.0, 0.5, 0.25, 0.125, 0.0}) stresses.push_back(stresses.back() + share * slope * step);
+  }
+}
+
+Card read_card(const std::filesystem::path& file, const UnitSystem& units, const std::string& id) {
+  const std::string text = read_file(file, 2U << 30U);
+  if (text.find('\0') != std::string::npos) throw input_error("{} is not plain text; save it as ASCII or UTF-8", file.string());
+  const auto deck = keywords_of(text);
+  const bool is_dyna = std::ranges::any_of(deck, [](const Keyword& keyword) { return keyword.name.starts_with("*mat_"); });
+  Card card;
+  at_place(file.string(), [&] { card = (is_dyna ? read_dyna : read_abaqus)(deck, units, id); });
+  return card;
+}
+
+}  // namespace lamina::calibration

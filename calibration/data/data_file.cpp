@@ -1,0 +1,192 @@
+#include "calibration/data/data_file.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "calibration/data/cells.h"
+#include "core/error.h"
+#include "core/files.h"
+#include "core/text.h"
+
+namespace lamina::calibration {
+namespace {
+
+using Row = std::vector<std::string>;
+
+/// Rows of numbers, with the rows of text that stand above them.
+struct Block {
+  std::vector<Row> text;
+  std::vector<std::vector<double>> columns;
+  std::size_t rows = 0;
+  bool starts_with_text = false;
+};
+
+class BlockReader {
+public:
+  BlockReader(Dialect dialect, std::string file) : dialect_(dialect), file_(std::move(file)) {}
+
+  void add(std::span<const std::string> row, std::size_t line) {
+    values_.clear();
+    std::size_t numbers = 0;
+    std::size_t words = 0;
+    for (const std::string& cell : row) {
+      const auto value = cell_number(cell, dialect_.decimal_mark);
+      words += value ? 0 : 1;
+      numbers += std::isnan(values_.emplace_back(value.value_or(NAN))) ? 0 : 1;
+    }
+    const bool is_open = blocks_.back().rows > 0 && text_.empty();
+    if (words > 0 && is_open) refuse_other_mark(row, line);
+    const bool starts_with_text = words > 0 && !cell_number(row.front(), dialect_.decimal_mark);
+    // A label before numbers, such as "Maximum", ends a table that has no such column.
+    const bool is_data = is_open ? numbers > 0 && numbers >= std::min<std::size_t>(words, 2) && (!starts_with_text || blocks_.back().starts_with_text)
+                                 : numbers >= 2 && (numbers > words || !starts_with_text || row.front().find_first_of("0123456789") == 0);
+    if (!is_data) {
+      if (text_.size() == 10'000) text_.erase(text_.begin() + 5'000, text_.end() - 2);
+      text_.emplace_back(row.begin(), row.end());
+      return;
+    }
+    if (blocks_.back().rows == 0 || std::ranges::any_of(text_, [&](const Row& r) { return count_words(r) >= 2 && !r.front().starts_with('#'); })) {
+      if (blocks_.back().rows > 0) blocks_.emplace_back();
+      blocks_.back().text = text_;
+      blocks_.back().starts_with_text = starts_with_text;
+    }
+    text_.clear();
+    Block& block = blocks_.back();
+    if (values_.size() > block.columns.size()) block.columns.resize(values_.size(), std::vector<double>(block.rows, NAN));
+    for (std::size_t i = 0; i < block.columns.size(); ++i) block.columns[i].push_back(i < values_.size() ? values_[i] : NAN);
+    ++block.rows;
+  }
+
+  [[nodiscard]] std::vector<Block>& blocks() { return blocks_; }
+  [[nodiscard]] const std::vector<Row>& footer() const { return text_; }
+
+private:
+  [[nodiscard]] std::ptrdiff_t count_words(const Row& row) const {
+    return std::ranges::count_if(row, [&](const std::string& cell) { return !cell_number(cell, dialect_.decimal_mark); });
+  }
+
+  void refuse_other_mark(std::span<const std::string> row, std::size_t line) const {
+    for (const std::string& cell : row) {
+      if (cell_number(cell, dialect_.decimal_mark) || !cell_number(cell, dialect_.decimal_mark == '.' ? ',' : '.')) continue;
+      throw input_error("{}:{}: \"{}\" has another decimal mark than the rest of the file; use one throughout", file_, line, cell);
+    }
+  }
+
+  Dialect dialect_;
+  std::string file_;
+  std::vector<Block> blocks_{1};
+  std::vector<Row> text_;
+  std::vector<double> values_;
+};
+
+/// Reads "Width, 12.6, mm", "Width (mm); 12,6" or "# Width = 12.6 mm".
+std::optional<Remark> read_remark(const Row& row, char decimal_mark) {
+  std::string line;
+  for (const std::string& cell : row) {
+    if (!cell.empty()) line += (line.empty() ? "" : "\t") + cell;
+  }
+  for (auto cut = line.find_first_of("\t:="); cut != std::string::npos; cut = line.find_first_of("\t:=", cut + 1)) {
+    const std::string_view rest = trim(std::string_view(line).substr(cut + 1));
+    const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789+-.,eE"));
+    const double value = cell_number(digits, decimal_mark).value_or(cell_number(digits, decimal_mark == '.' ? ',' : '.').value_or(NAN));
+    if (std::isnan(value)) continue;
+    std::string name = line.substr(0, cut);
+    std::ranges::replace(name, '\t', ' ');
+    Remark remark{read_heading(name), value};
+    const std::string_view after = trim(rest.substr(digits.size()));
+    if (!after.empty()) remark.unit = unit_in(after.substr(0, after.find('\t')));
+    return remark;
+  }
+  return {};
+}
+
+void add_remarks(const std::vector<Row>& text, char decimal_mark, std::vector<Remark>& remarks) {
+  for (const Row& row : text) {
+    if (const auto remark = read_remark(row, decimal_mark)) remarks.push_back(*remark);
+  }
+}
+
+/// Takes the rows of names and units off the end of the block's text.
+DataTable name_columns(Block& block, const Dialect& dialect) {
+  DataTable table;
+  for (std::size_t i = 0; i < block.columns.size(); ++i) {
+    if (std::ranges::all_of(block.columns[i], [](double value) { return std::isnan(value); })) continue;
+    table.columns.push_back({{}, i + 1, std::move(block.columns[i])});
+  }
+  const auto cell = [](const Row& row, const DataColumn& column) { return column.number <= row.size() ? row[column.number - 1] : ""; };
+  const auto count = [&](const Row& row, const auto& is_wanted) {
+    return static_cast<std::size_t>(std::ranges::count_if(table.columns, [&](const DataColumn& c) { return is_wanted(cell(row, c)); }));
+  };
+  const auto is_word = [&](const std::string& text) { return !cell_number(text, dialect.decimal_mark); };
+  const auto is_number = [&](const std::string& text) { return text != "1" && !std::isnan(cell_number(text, dialect.decimal_mark).value_or(NAN)); };
+  const auto is_heading = [&](const Row& row, std::size_t fewest_words) {
+    return count(row, is_number) == 0 && count(row, is_word) >= fewest_words && (dialect.separator != ' ' || row.size() == block.columns.size());
+  };
+
+  auto& text = block.text;
+  for (Row& row : text) {
+    if (dialect.separator == ' ' && row.front() == "#") row.erase(row.begin());
+  }
+  if (!text.empty() && is_heading(text.back(), 1) && 2 * count(text.back(), [](const std::string& c) { return !unit_in(c).empty(); }) > count(text.back(), is_word)) {
+    for (DataColumn& column : table.columns) column.unit = unit_in(cell(text.back(), column));
+    text.pop_back();
+  }
+  if (!text.empty() && is_heading(text.back(), std::max<std::size_t>(2, table.columns.size() / 2))) {
+    for (DataColumn& column : table.columns) {
+      const Heading heading = read_heading(cell(text.back(), column));
+      column.name = column.unit.empty() ? heading.name : std::string(trim(cell(text.back(), column)));
+      if (column.unit.empty()) column.unit = heading.unit;
+    }
+    text.pop_back();
+  }
+  add_remarks(text, dialect.decimal_mark, table.remarks);
+  return table;
+}
+
+}  // namespace
+
+std::string DataColumn::label() const {
+  return fmt::format("{}{}{}", number, name.empty() ? "" : " \"" + name + "\"", unit.empty() ? "" : " (" + unit + ")");
+}
+
+std::string DataTable::listing() const {
+  std::vector<std::string> labels;
+  for (const DataColumn& column : std::span(columns).first(std::min<std::size_t>(columns.size(), 30))) labels.push_back(column.label());
+  return fmt::format("{}", fmt::join(labels, ", "));
+}
+
+std::vector<DataTable> read_tables(const std::filesystem::path& file, std::size_t fewest_rows) {
+  const std::string bytes = read_file(file, 1U << 30U);
+  std::string_view text = bytes;
+  if (text.find('\0') != std::string_view::npos) throw input_error("{} is not plain text; save it as CSV in UTF-8", file.string());
+  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+  const Dialect dialect = find_dialect(text, file.string());
+  BlockReader reader(dialect, file.string());
+  for_each_row(text, dialect.separator, [&](auto row, std::size_t line) { reader.add(row, line); });
+
+  std::vector<DataTable> tables;
+  std::vector<DataTable> small;
+  for (Block& block : reader.blocks()) {
+    DataTable table = name_columns(block, dialect);
+    (block.rows >= fewest_rows && table.columns.size() >= 2 ? tables : small).push_back(std::move(table));
+  }
+  if (tables.empty()) throw input_error("{}: found no table with two columns and at least {} rows of numbers", file.string(), fewest_rows);
+
+  // What stands above the first table, or below the last, holds for all. A small table with a row for each is one of results.
+  std::vector<Remark> common = tables.front().remarks;
+  for (const DataTable& other : small) common.insert(common.end(), other.remarks.begin(), other.remarks.end());
+  add_remarks(reader.footer(), dialect.decimal_mark, common);
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    for (const DataTable& results : small) {
+      for (const DataColumn& column : results.columns) {
+        if (column.values.size() == tables.size()) tables[i].remarks.push_back({{column.name, column.unit}, column.values[i]});
+      }
+    }
+    tables[i].remarks.insert(tables[i].remarks.end(), common.begin(), common.end());
+  }
+  return tables;
+}
+
+}  // namespace lamina::calibration

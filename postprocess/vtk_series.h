@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/communicator.h"
+#include "core/field_view.h"
+#include "postprocess/frames.h"
+
+namespace lamina::post {
+
+/// Writes `fields.pvd`, and in `fields/` one compressed VTK file for each frame, which holds every rank's piece.
+/// Lengths are in millimetres. Cells without material are left out.
+class VtkSeries final : public FieldObserver {
+public:
+  /// Only the root of `communicator`, the ranks that share the mesh, needs to reach `folder`.
+  VtkSeries(std::filesystem::path folder, Frames frames, const Communicator& communicator)
+      : folder_(std::move(folder)), frames_(std::move(frames)), communicator_(communicator) {}
+
+  [[nodiscard]] bool wants(double time) override { return frames_.has(time); }
+  void observe(const FieldView& view) override;
+
+private:
+  std::filesystem::path folder_;
+  Frames frames_;
+  Communicator communicator_;
+  std::size_t written_ = 0;
+  std::string index_;
+};
+
+}  // namespace lamina::post

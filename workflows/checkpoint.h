@@ -1,0 +1,32 @@
+#pragma once
+
+#include <csignal>
+#include <functional>
+
+#include "workflows/job.h"
+
+namespace lamina {
+
+/// Lets a long stage go on after a stop. While one exists, SIGTERM, SIGINT and SIGUSR1 ask for a checkpoint and a stop.
+/// It does nothing for a job that keeps no checkpoint. All calls are collective.
+class Checkpoint {
+public:
+  /// `identity` is all that the results depend on.
+  Checkpoint(const Job& job, std::string identity);
+  Checkpoint(const Checkpoint&) = delete;
+  Checkpoint& operator=(const Checkpoint&) = delete;
+  ~Checkpoint();
+
+  /// What was saved, if the job resumes and there is a checkpoint; else null. One of another identity is an input error.
+  [[nodiscard]] Json load() const;
+  /// Saves the root's state if the last save is `interval` seconds old, or if a signal came, which then stops the program.
+  void offer(double interval, const std::function<Json()>& state);
+
+private:
+  const Job& job_;
+  std::string identity_;
+  Stopwatch since_save_;
+  std::vector<void (*)(int)> old_handlers_;
+};
+
+}  // namespace lamina

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "fem/tensile/specimen.h"
+#include "workflows/tensile/specimens.h"
+
+namespace lamina::tensile {
+
+/// The FE test that stands for measured ones. Its travel over `length` is their strain, and its force over `area` their stress.
+struct Bench {
+  Case input;
+  double length = 0;
+  double area = 0;
+  bool is_uniform = true;
+  std::string text;  ///< what it is, for people
+};
+
+/// The sizes that the case's specimen has, for what a file leaves open.
+[[nodiscard]] calibration::Sizes usual_sizes(const Case& input);
+/// Whether the record is the travel of the grips of a shape that the case knows.
+[[nodiscard]] bool follows_shape(const Case& input, const calibration::Record& record);
+/// The case's specimen with the record's sizes.
+[[nodiscard]] Case with_sizes(const Case& input, const calibration::Record& record);
+/// The length of a plain bar of the narrow part's area that is as stiff as the specimen.
+[[nodiscard]] double equivalent_length(const Case& input);
+
+/// Whether enough is known of the specimen to model its neck.
+[[nodiscard]] bool can_neck(const Tests& tests);
+/// A specimen that the case describes is taken as it is. Otherwise the bench is a bar of the measured length: of one cell
+/// up to the peak, and meshed and slightly waisted if it `necks`.
+[[nodiscard]] Bench make_bench(const Case& input, const Tests& tests, bool necks);
+
+/// The strains at which a model is compared with the tests, up to a little past `last`.
+[[nodiscard]] std::vector<double> model_strains(const Tests& tests, double last, std::size_t count);
+
+}  // namespace lamina::tensile

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "calibration/uncertainty.h"
+#include "workflows/learning.h"
+#include "workflows/tensile/specimens.h"
+
+namespace lamina::tensile {
+
+/// A trained network from a test's forces to the parameters behind them.
+class InverseModel {
+public:
+  struct Answer {
+    Parameters parameters;  ///< empty if the network cannot be asked
+    std::string doubt;      ///< why it is not to be trusted for these tests; empty if it is
+    double seconds = 0;     ///< in the network alone
+  };
+
+  explicit InverseModel(const std::filesystem::path& folder);
+
+  /// Asks the network, and checks its answer by one simulation.
+  [[nodiscard]] Answer answer(const Case& input, const Tests& tests) const;
+
+  /// The case with the model's specimen, mesh and material where it has none of its own.
+  [[nodiscard]] Case under(const Case& input) const;
+  [[nodiscard]] const Case& trained_on() const { return stored_.input; }
+  [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
+  /// From its errors on validation runs with the noise that it was trained for.
+  [[nodiscard]] calibration::Uncertainty uncertainty() const;
+  [[nodiscard]] bool reaches_past_peak() const { return !stored_.description.at("ends_at_peak").get<bool>(); }
+
+private:
+  StoredModel stored_;
+  std::vector<Range> ranges_;
+};
+
+/// The network's arguments for a test: its forces, and the last displacement if that varies.
+[[nodiscard]] bool takes_length(const Case& trained_on);
+/// The displacements of the case's curve, stretched by `factor`, as parameters.
+[[nodiscard]] Parameters stretched_displacements(const std::vector<double>& displacements, double factor);
+
+}  // namespace lamina::tensile

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "workflows/tensile/identification.h"
+
+namespace lamina::tensile {
+
+/// Carries a material that fits up to the peak on to the break, on a bench that necks. If it `keeps_law`, all the law's
+/// parameters are fitted again. Otherwise the yield curve stays as it is up to the peak, and a spline continues it.
+void fit_through_neck(const Bench& bench, const Tests& tests, bool keeps_law, const Job& job, Identification& found);
+
+}  // namespace lamina::tensile

@@ -1,0 +1,85 @@
+#include "workflows/thermal/features.h"
+
+#include <map>
+
+#include "calibration/sampling.h"
+#include "fem/thermal/process.h"
+
+namespace lamina::thermal {
+namespace {
+
+/// The numbers that place the beam. Each is a key of the case or a sum of keys.
+std::map<std::string, double> path_numbers(const Case& input) {
+  const Process process(input);
+  const Pass& first = process.path.passes().front();
+  return {{"start_x", first.from[0]}, {"start_y", first.from[1]}, {"length", first.speed * first.end_time}, {"speed", first.speed},
+          {"idle", input.number(keys::idle_time)}, {"base", process.substrate.high[process.up()]}, {"layer_height", process.layer_height},
+          {"radius", process.beam.radius}, {"reach", process.beam.depth}};
+}
+
+/// Statements that give those numbers from the model's arguments.
+std::string path_statements(const Case& input, const std::vector<Range>& varied, std::size_t first_column) {
+  const Case low = input.with(calibration::parameters_at(std::vector<double>(varied.size()), varied));
+  std::string text;
+  for (const auto& [name, value] : path_numbers(low)) {
+    std::string terms;
+    double constant = value;
+    for (std::size_t i = 0; i < varied.size(); ++i) {
+      const double slope = std::round((path_numbers(low.with({{varied[i].name, varied[i].high}}))[name] - value) / (varied[i].high - varied[i].low) * 1e6) / 1e6;
+      if (slope == 0 || std::abs(slope) > 1) continue;
+      terms += fmt::format(" + ({:e}) * c[{}]", slope, first_column + i);
+      constant -= slope * varied[i].low;
+    }
+    text += fmt::format("{} = {:.16e}{}\n", name, constant, terms);
+  }
+  return text;
+}
+
+// `u` runs along the current pass from its start, and `s` along the first. Geometry is in double precision.
+constexpr std::string_view beam_statements = R"(duration = length / speed
+period = duration + idle
+layer = torch.clamp(torch.floor((t - 1e-9) / period), 0.0, last_layer)
+since = t - layer * period
+sign = 1.0 - turn * (layer - 2.0 * torch.floor(0.5 * layer))
+u = 0.5 * length + sign * (s - 0.5 * length)
+off = torch.relu(since - duration)
+travelled = (since - off) * speed
+top = base + (layer + 1.0) * layer_height
+)";
+
+// Lengths are in radii of the beam, and times in the time that it takes to travel one. g squashes like asinh.
+constexpr std::string_view physical_statements = R"(ahead = (u - travelled) / radius
+passed = (since * speed - u) / radius
+g = torch.stack([ahead, (top - z) / reach, (z - base) / reach, u / radius, (length - u) / radius, passed, travelled / radius, (length - travelled) / radius, off * speed / radius]).float()
+p = torch.stack([s / length, u / length, sign, layer, since / period, (z - base) / reach, side / radius]).float()
+square = g[0] * g[0] + g[1] * g[1] + p[6] * p[6]
+dark = torch.clamp(g[8] * 1e4, 0.0, 1.0)
+near = 1.0 / (1.0 + square + 4.0 * g[8])
+first = 1.0 / (1.0 + p[3])
+more = torch.stack([p[0], p[1], p[2], p[4], first, torch.log(first), torch.log(square + 0.25), near, near * torch.clamp(g[0], -2.0, 2.0), dark, torch.log(g[8] + 0.05), torch.exp(-0.1 * torch.abs(p[5]))])
+)";
+
+}  // namespace
+
+surrogate::Wrapping wrapping_for(std::string_view features, const Case& input, const std::vector<Range>& varied) {
+  const Process process(input.with(calibration::parameters_at(std::vector(varied.size(), 0.5), varied)));
+  const auto& passes = process.path.passes();
+  const Point& direction = passes.front().direction;
+  const bool is_3d = process.dimension == 3;
+  std::string text = "c = x.t().contiguous()\n" + path_statements(input, varied, process.dimension + 1);
+  text += fmt::format("z = c[{}]\nt = c[{}]\nlast_layer = {}.0\nturn = {}\n", process.up(), process.dimension, passes.size() - 1,
+                      passes.size() > 1 && passes[1].direction != direction ? "2.0" : "0.0");
+  text += is_3d ? fmt::format("s = ({0:.16e}) * (c[0] - start_x) + ({1:.16e}) * (c[1] - start_y)\nside = ({0:.16e}) * (c[1] - start_y) - ({1:.16e}) * (c[0] - start_x)\n", direction[0], direction[1])
+                : fmt::format("s = ({:e}) * (c[0] - start_x)\nside = torch.zeros_like(s)\n", direction[0]);
+  text += beam_statements;
+  const std::string settings = fmt::format("c[{}:].float()", process.dimension + 1);
+  if (features == "place-and-time") return {"f = x.t()", "y"};
+  if (features == "paper") {
+    return {text + "beam = 0.5 * length + sign * (travelled - 0.5 * length)\nf = torch.cat([c, torch.stack([beam, top, s - beam, z - top])])", "y"};
+  }
+  text += physical_statements;
+  if (is_3d) text += "g = torch.cat([g, p[6:], torch.abs(p[6:])])\n";
+  return {text + "f = torch.cat([torch.sign(g) * torch.log(torch.abs(g) + torch.sqrt(g * g + 1.0)), more, " + settings + "])", "torch.exp(y)"};
+}
+
+}  // namespace lamina::thermal

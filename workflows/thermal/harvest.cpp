@@ -1,0 +1,116 @@
+#include "workflows/thermal/harvest.h"
+
+#include "core/forward_model.h"
+#include "fem/thermal/solver.h"
+#include "workflows/thermal/recording.h"
+#include "workflows/thermal/schema.h"
+
+namespace lamina::thermal {
+namespace {
+
+constexpr std::size_t rows_at_once = 10'240;
+
+}  // namespace
+
+Harvest::Harvest(const Case& input) : ranges(input.ranges(lamina::keys::vary)), input_(input), is_physical_(input.text(keys::features) == "physical") {
+  const bool gives_layers = input.has(keys::training_layers);
+  held_out = input.has(keys::hold_out) ? input.text(keys::hold_out) : (gives_layers ? "layers" : (ranges.empty() ? "rows" : "runs"));
+  if (held_out == "runs" && ranges.empty()) throw input.error(keys::hold_out, "there is only one run; give training.vary");
+  if (held_out != "layers" && gives_layers) throw input.error(keys::training_layers, "this goes with hold_out = \"layers\"");
+  for (const Range& range : ranges) {
+    if (range.name.starts_with("training.") || range.name.starts_with("output.")) throw input.error(lamina::keys::vary, "{} is not a key of the process", range.name);
+  }
+  if (ranges.empty()) runs.emplace_back();
+  for (const bool is_validation : {false, true}) {
+    if (ranges.empty() || (is_validation && held_out != "runs")) break;
+    first_validation_run = runs.size();
+    for (const auto& point : design_of(input, ranges.size(), is_validation)) runs.push_back(calibration::parameters_at(point, ranges));
+  }
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const Process process(case_of(run));
+    dimension = process.dimension;
+    if (validation_start(process) >= process.end_time) throw input.error(keys::training_layers, "no layer is left to validate on");
+  }
+}
+
+double Harvest::validation_start(const Process& process) const {
+  if (held_out != "layers") return 0;
+  const auto& passes = process.path.passes();
+  const auto layers = static_cast<std::size_t>(input_.number_or(keys::training_layers, std::max(1.0, std::floor(2.0 * static_cast<double>(passes.size()) / 3))));
+  return layers < passes.size() ? passes[layers].start_time + instant : process.end_time;
+}
+
+std::vector<double> Harvest::settings_of(std::size_t run) const {
+  std::vector<double> settings;
+  for (const Parameter& parameter : runs[run]) settings.push_back(parameter.value);
+  return settings;
+}
+
+void Harvest::simulate_run(std::size_t run, const Communicator& ranks, Progress& progress) {
+  const Process process(case_of(run));
+  const Mesh mesh = make_mesh(process, ranks);
+  const bool by_runs = held_out == "runs";
+  const double rows = input_.number(keys::most_rows) * static_cast<double>(std::ranges::count(mesh.is_ghost, 0)) / static_cast<double>(mesh.all_nodes);
+  const auto budget = [&](std::size_t among) { return static_cast<std::size_t>(std::ceil(rows / static_cast<double>(among))); };
+  Sampler sampler(process,
+                  {static_cast<std::uint32_t>(run), {budget(by_runs ? first_validation_run : runs.size()), budget(runs.size() - first_validation_run)},
+                   held_out == "rows" ? 0.4 : (by_runs && run >= first_validation_run ? 1 : 0), held_out == "layers" ? validation_start(process) : process.end_time + 1, is_physical_},
+                  random_for(input_, "rows").fork(run));
+  MeltPool pool(process);
+  (void)simulate(mesh, process, {&sampler, &pool}, progress);
+  sampler.take(0, training);
+  sampler.take(1, validation);
+  const Table sizes = pool.history(ranks);
+  for (std::size_t i = 0; i < 3; ++i) largest_pool[i] = std::max(largest_pool[i], std::ranges::max(sizes[i + 1].values));
+}
+
+void Harvest::gather(const Job& job) {
+  Progress progress = job.progress("simulating");
+  if (runs.size() == 1) {
+    simulate_run(0, job.ranks, progress);
+  } else {
+    Progress silent;
+    share_jobs(runs.size(), job.ranks, progress, [&](std::size_t run) { simulate_run(run, Communicator::self(), silent); });
+  }
+  job.ranks.reduce(largest_pool.data(), largest_pool.size(), MPI_MAX);
+  training = surrogate::deal(std::move(training), 1, job.ranks);
+  validation = surrogate::deal(std::move(validation), 1, job.ranks);
+}
+
+std::vector<double> Harvest::arguments_of(std::span<const Sample> samples) const {
+  std::vector<double> rows;
+  rows.reserve(samples.size() * argument_count());
+  for (const Sample& sample : samples) {
+    rows.insert(rows.end(), sample.place.begin(), sample.place.begin() + dimension);
+    rows.push_back(sample.time);
+    for (const Parameter& parameter : runs[sample.run]) rows.push_back(parameter.value);
+  }
+  return rows;
+}
+
+std::vector<double> Harvest::apply(const surrogate::Model& model, const std::vector<Sample>& samples) const {
+  std::vector<double> results;
+  for (std::size_t first = 0; first < samples.size(); first += rows_at_once) {
+    const auto some = model(arguments_of(std::span(samples).subspan(first, std::min(rows_at_once, samples.size() - first))));
+    results.insert(results.end(), some.begin(), some.end());
+  }
+  return results;
+}
+
+surrogate::Dataset Harvest::dataset_of(const surrogate::Model& features, const std::vector<Sample>& samples, std::size_t stride) const {
+  surrogate::Dataset data{features(arguments_of(std::array{Sample{}})).size(), 1, {}, {}, {}};
+  data.x.reserve((samples.size() / stride + 1) * data.inputs);
+  std::vector<Sample> some;
+  for (std::size_t i = 0; i < samples.size(); i += stride) {
+    some.push_back(samples[i]);
+    data.y.push_back(is_physical_ ? std::log(samples[i].temperature) : samples[i].temperature);
+    data.emphasis.push_back(samples[i].importance);
+    if (some.size() < rows_at_once && i + stride < samples.size()) continue;
+    const std::vector<double> values = features(arguments_of(some));
+    data.x.insert(data.x.end(), values.begin(), values.end());
+    some.clear();
+  }
+  return data;
+}
+
+}  // namespace lamina::thermal

@@ -1,0 +1,84 @@
+#include "core/text.h"
+#include "workflows/thermal/commands.h"
+#include "workflows/thermal/schema.h"
+#include "workflows/thermal/side_by_side.h"
+#include "workflows/thermal/validation.h"
+
+namespace lamina::thermal {
+namespace {
+
+void add_error_estimate(const Json& description, Result& result) {
+  const Json& estimate = result.summary["error_estimate"] = description.at("error_estimate");
+  std::vector<std::string> parts;
+  for (const auto& [band, figures] : estimate.items()) {
+    parts.push_back(fmt::format("{:.2g} % {} {:g} K (true of {:.0f} % in a check)", figures.at("within_percent").get<double>(), band == "hot" ? "above" : "below", hot_above,
+                                figures.at("held_on_other_half_percent").get<double>()));
+  }
+  if (parts.empty()) return;
+  result.report.answer.push_back(fmt::format("By held-out {}, 95 % of temperatures are within {}.", description.at("held_out").get<std::string>(), fmt::join(parts, " and ")));
+}
+
+Json verification_of(const SideBySide& both) {
+  const Table truth = both.solver.probe_table();
+  const Table guess = both.surrogate.probe_table();
+  Json figures{{"melt_pool_depth_error_percent", 100 * depth_error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), 0)},
+               {"peak_temperature_error_percent", 100 * std::abs(both.hottest / both.hottest_in_solver - 1)}};
+  for (std::size_t i = 1; i < truth.size(); ++i) {
+    std::vector<Sample> samples;
+    std::vector<double> predicted;
+    for (std::size_t row = 0; row < truth[i].values.size(); ++row) {
+      if (std::isnan(truth[i].values[row])) continue;
+      samples.push_back({0, {}, static_cast<float>(truth[i].values[row]), 1, 1, 0, 0});
+      predicted.push_back(guess[i].values[row]);
+    }
+    figures["probes"][truth[i].name] = errors_of(samples, predicted, Communicator::self());
+  }
+  return figures;
+}
+
+}  // namespace
+
+Result predict(const Case& input, const Job& job) {
+  Result result(input);
+  const Surrogate surrogate(input);
+  const Stopwatch watch;
+  const Process process(input);
+  const Mesh mesh = make_mesh(process, job.ranks);
+  post::Report& report = result.report;
+  report.title = "Deposition, from the surrogate";
+  report.cautions = surrogate.cautions;
+  report.notes.push_back(fmt::format("{} nodes in {}D, with {} output times.", mesh.all_nodes, process.dimension, process.output_times().size()));
+  const auto finish = [&](const Recording& recording, double coldest, double hottest) {
+    result.summary.update({{"nodes", mesh.all_nodes}, {"min_temperature_K", coldest}, {"max_temperature_K", hottest}});
+    report.answer.push_back(fmt::format("Temperatures from {:.0f} to {:.0f} K, at the output times.", coldest, hottest));
+    recording.describe(result);
+    add_error_estimate(surrogate.stored.description, result);
+  };
+
+  if (input.flag(keys::verify) && !job.only_checks) {
+    const SideBySide both(input, process, mesh, surrogate.at(input), surrogate.pool, job);
+    finish(both.surrogate, both.coldest, both.hottest);
+    result.summary["seconds"] = {{"predict", both.surrogate_seconds}, {"simulate", both.solver_seconds}};
+    const Json& figures = result.summary["verification"] = verification_of(both);
+    report.answer.push_back(fmt::format("Beside the solver: melt-pool depth within {:.2g} %, peak temperature within {:.2g} %. The surrogate took {}, and the solver {}.",
+                                        figures["melt_pool_depth_error_percent"].get<double>(), figures["peak_temperature_error_percent"].get<double>(),
+                                        duration_text(both.surrogate_seconds), duration_text(both.solver_seconds)));
+    report.parts.clear();
+    compare(both.solver, both.surrogate, report);
+    return result;
+  }
+
+  Recording recording(input, process, mesh, job);
+  if (job.only_checks) {
+    report.answer = {"The model can answer this case."};
+    return result;
+  }
+  Playback playback(surrogate.at(input), mesh, process);
+  Progress progress = job.progress("predicting");
+  playback.run(recording.histories(), recording.probed_points(), surrogate.pool, recording.pictures(), progress);
+  result.summary["seconds"]["predict"] = seconds_of(watch, job);
+  finish(recording, job.ranks.min(playback.coldest()), job.ranks.max(playback.hottest()));
+  return result;
+}
+
+}  // namespace lamina::thermal
