@@ -3,6 +3,7 @@ project(lamina VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Finite elements and neural networks for additive manufacturing")
 
 option(LAMINA_WERROR "Treat compiler warnings as errors" OFF)
+option(LAMINA_CATALYST "Build the Catalyst module, if ParaView is found" ON)
 option(LAMINA_TESTS "Build the tests" OFF)
 set(LAMINA_MEASURED "" CACHE PATH "A folder of real machine exports; the tests that need it are skipped without it")
 
@@ -19,6 +20,8 @@ add_subdirectory(calibration)
 add_subdirectory(postprocess)
 add_subdirectory(workflows)
 add_subdirectory(app)
+
+install(DIRECTORY inputs docs DESTINATION ${CMAKE_INSTALL_DATADIR}/lamina)
 
 if(LAMINA_TESTS)
   enable_testing()

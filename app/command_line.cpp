@@ -17,57 +17,90 @@ struct KeyOption {
   std::string value = {};  ///< makes it a flag that sets this
 };
 
-const std::vector<KeyOption> measurement_options{
-    {"--width", "measurement.width"}, {"--thickness", "measurement.thickness"}, {"--diameter", "measurement.diameter"}, {"--area", "measurement.area"},
-    {"--gauge-length", "measurement.gauge_length"}, {"--grip-distance", "measurement.grip_distance"}, {"--force", "measurement.force"},
-    {"--stress", "measurement.stress"}, {"--extension", "measurement.extension"}, {"--strain", "measurement.strain"},
-    {"--extensometer", "measurement.sensor", "extensometer"}, {"--crosshead", "measurement.sensor", "crosshead"}, {"--specimen", "specimen.shape"},
-    {"--compliance", "measurement.compliance"}, {"--modulus", "measurement.modulus"}, {"--poisson", "material.poisson_ratio"},
-    {"--density", "material.density"}, {"--law", "calibration.law"}, {"--until", "calibration.until"}};
-const std::vector<KeyOption> card_options{{"--method", "calibration.method"}, {"--model", "calibration.model"}, {"--each", "calibration.each", "true"},
-                                          {"--cell-size", "mesh.cell_size"}, {"--material-id", "card.material_id"}, {"--card-units", "card.units"}};
+const std::vector<KeyOption> measurement_options{{"--width", "measurement.width"},
+                                                 {"--thickness", "measurement.thickness"},
+                                                 {"--diameter", "measurement.diameter"},
+                                                 {"--area", "measurement.area"},
+                                                 {"--gauge-length", "measurement.gauge_length"},
+                                                 {"--grip-distance", "measurement.grip_distance"},
+                                                 {"--force", "measurement.force"},
+                                                 {"--stress", "measurement.stress"},
+                                                 {"--extension", "measurement.extension"},
+                                                 {"--strain", "measurement.strain"},
+                                                 {"--extensometer", "measurement.sensor", "extensometer"},
+                                                 {"--crosshead", "measurement.sensor", "crosshead"},
+                                                 {"--specimen", "specimen.shape"},
+                                                 {"--compliance", "measurement.compliance"},
+                                                 {"--modulus", "measurement.modulus"},
+                                                 {"--poisson", "material.poisson_ratio"},
+                                                 {"--density", "material.density"},
+                                                 {"--law", "calibration.law"},
+                                                 {"--until", "calibration.until"}};
+const std::vector<KeyOption> card_options{{"--method", "calibration.method"},     {"--model", "calibration.model"},
+                                          {"--each", "calibration.each", "true"}, {"--cell-size", "mesh.cell_size"},
+                                          {"--material-id", "card.material_id"},  {"--card-units", "card.units"}};
 
 std::vector<KeyOption> key_options_of(const Command& command) {
   std::vector<KeyOption> options{{"--seed", "seed"}};
   const auto add = [&](const std::vector<KeyOption>& more) { options.insert(options.end(), more.begin(), more.end()); };
   if (command.problem == "tensile" && command.name == "train") add({{"--like", "measurement.files"}});
-  if (command.problem == "tensile" && (command.name == "train" || command.name == "calibrate")) add(measurement_options);
+  if (command.problem == "tensile" && (command.name == "train" || command.name == "calibrate"))
+    add(measurement_options);
   if (command.problem == "tensile" && command.name == "calibrate") add(card_options);
-  if (command.name == "predict") add({{"--verify", "surrogate.verify", "true"}, {"--extrapolate", "surrogate.extrapolate", "true"}});
+  if (command.name == "predict")
+    add({{"--verify", "surrogate.verify", "true"}, {"--extrapolate", "surrogate.extrapolate", "true"}});
   return options;
 }
 
 std::string help_of(const Key& key, const KeyOption& option) {
   if (option.option == "--like") return "Centre the ranges on these measured curves.";
-  if (option.option == "--compliance") return "The frame's stiffness, such as 20kN/mm, or a table of its travel against force.";
-  if (!option.value.empty()) return key.choices.empty() ? key.help : "The extension is " + choose(key.choices, option.value).text + ".";
-  return key.choices.empty() ? key.help : fmt::format("{} One of: {}.", key.help, fmt::join(names_of(key.choices), ", "));
+  if (option.option == "--compliance")
+    return "The frame's stiffness, such as 20kN/mm, or a table of its travel against force.";
+  if (!option.value.empty())
+    return key.choices.empty() ? key.help : "The extension is " + choose(key.choices, option.value).text + ".";
+  return key.choices.empty() ? key.help
+                             : fmt::format("{} One of: {}.", key.help, fmt::join(names_of(key.choices), ", "));
 }
 
 /// One command's arguments.
 class Arguments {
 public:
-  Arguments(const Command& command, CLI::App& parent) : command_(command), schema_(schema_of(command.problem)), key_options_(key_options_of(command)) {
+  Arguments(const Command& command, CLI::App& parent)
+      : command_(command), schema_(schema_of(command.problem)), key_options_(key_options_of(command)) {
     app_ = parent.add_subcommand(std::string(command.name), std::string(command.text));
     if (takes_curves()) {
       app_->add_option("CURVE", files_, "The testing machine's exports, or folders of them");
       app_->add_option("--case", source_, "A case file for all else");
     } else {
-      app_->add_option(takes_model() ? "MODEL" : "CASE", source_, takes_model() ? "The model's folder" : "The case file");
+      app_->add_option(takes_model() ? "MODEL" : "CASE", source_,
+                       takes_model() ? "The model's folder" : "The case file");
     }
-    app_->add_option("-o,--output", output_, "Where results go. The default is named after the input and the command.")->type_name("DIR");
+    app_->add_option("-o,--output", output_, "Where results go. The default is named after the input and the command.")
+        ->type_name("DIR");
     app_->add_flag("--overwrite", overwrite_, "Replace earlier results there.");
-    app_->add_option("--set", settings_, "Set any key; see `lamina keys`. The value is TOML, or else a string.")->type_name("KEY=VALUE")->allow_extra_args(false);
-    app_->add_flag("--check", job_.only_checks, "Read and check everything, say how large the job is, and run nothing.");
+    app_->add_option("--set", settings_, "Set any key; see `lamina keys`. The value is TOML, or else a string.")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    app_->add_flag("--check", job_.only_checks,
+                   "Read and check everything, say how large the job is, and run nothing.");
     app_->add_flag("-q,--quiet", job_.is_quiet = false, "Show no progress and no notes.");
-    if (command.name == "train" || command.name == "study") app_->add_flag("--resume", job_.resumes, "Go on from the folder's checkpoint, if it has one.");
+    if (command.name == "train" || command.name == "study")
+      app_->add_flag("--resume", job_.resumes, "Go on from the folder's checkpoint, if it has one.");
+    if (command.name == "simulate" || command.name == "predict" ||
+        (command.name == "train" && command.problem == "thermal")) {
+      app_->add_option("--catalyst", job_.catalyst_scripts, "Run a ParaView Catalyst script in situ.")
+          ->type_name("SCRIPT")
+          ->check(CLI::ExistingPath)
+          ->allow_extra_args(false);
+    }
     for (const KeyOption& option : key_options_) {
       const Key& key = schema_.at(option.key);
       if (!option.value.empty()) {
         app_->add_flag(option.option)->description(help_of(key, option));
         continue;
       }
-      CLI::Option* added = app_->add_option(option.option)->description(help_of(key, option))->type_name("VALUE")->expected(1);
+      CLI::Option* added =
+          app_->add_option(option.option)->description(help_of(key, option))->type_name("VALUE")->expected(1);
       if (key.is_list) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
   }
@@ -78,9 +111,11 @@ public:
     std::optional<Case> input;
     ranks.together([&] { input = read_case(); });
     job_.ranks = ranks;
-    const std::filesystem::path named = std::filesystem::absolute(source_.empty() || takes_curves() ? first_file(*input) : source_).lexically_normal();
+    const std::filesystem::path named =
+        std::filesystem::absolute(source_.empty() || takes_curves() ? first_file(*input) : source_).lexically_normal();
     const std::string stem = (named.has_filename() ? named : named.parent_path()).stem().string();
-    return execute(command_, *input, job_, output_.empty() ? fmt::format("{}-{}", stem, command_.name) : output_, overwrite_, since_start);
+    return execute(command_, *input, job_, output_.empty() ? fmt::format("{}-{}", stem, command_.name) : output_,
+                   overwrite_, since_start);
   }
 
 private:
@@ -91,23 +126,30 @@ private:
   [[nodiscard]] Case read_case() const {
     const CLI::Option* like = app_->get_option_no_throw("--like");
     if (source_.empty() && files_.empty() && (like == nullptr || like->empty())) {
-      throw input_error("name the {}; see `lamina {} {} --help`", takes_curves() ? "measured curve" : (takes_model() ? "model's folder" : "case file"), command_.problem, command_.name);
+      throw input_error("name the {}; see `lamina {} {} --help`",
+                        takes_curves() ? "measured curve" : (takes_model() ? "model's folder" : "case file"),
+                        command_.problem, command_.name);
     }
     Case input(schema_);
-    if (!source_.empty()) input = takes_model() && !source_.ends_with(".toml") ? thermal::case_of_model(source_) : input.with_file(source_);
+    if (!source_.empty())
+      input = takes_model() && !source_.ends_with(".toml") ? thermal::case_of_model(source_) : input.with_file(source_);
     if (!files_.empty()) input = input.with(schema_.at("measurement.files"), files_, "the command line");
     for (const std::string& setting : settings_) {
       const std::size_t sign = setting.find('=');
       if (sign == std::string::npos) throw input_error("--set {}: write KEY=VALUE, such as --set seed=2", setting);
-      input = input.with(std::string(trim(setting.substr(0, sign))), std::string(trim(setting.substr(sign + 1))), "--set");
+      input =
+          input.with(std::string(trim(setting.substr(0, sign))), std::string(trim(setting.substr(sign + 1))), "--set");
     }
     std::map<std::string, std::string> set_by;
     for (const KeyOption& option : key_options_) {
       const auto& words = app_->get_option(option.option)->results();
       if (words.empty()) continue;
-      if (!set_by.emplace(option.key, option.option).second) throw input_error("give {} or {}, not both", set_by[option.key], option.option);
-      const bool is_stiffness = option.option == "--compliance" && !std::filesystem::exists(words.front()) && words.front().find_first_of("0123456789") == 0;
-      input = input.with(schema_.at(is_stiffness ? "measurement.frame_stiffness" : option.key), option.value.empty() ? words : std::vector{option.value}, option.option);
+      if (!set_by.emplace(option.key, option.option).second)
+        throw input_error("give {} or {}, not both", set_by[option.key], option.option);
+      const bool is_stiffness = option.option == "--compliance" && !std::filesystem::exists(words.front()) &&
+                                words.front().find_first_of("0123456789") == 0;
+      input = input.with(schema_.at(is_stiffness ? "measurement.frame_stiffness" : option.key),
+                         option.value.empty() ? words : std::vector{option.value}, option.option);
     }
     return input;
   }
@@ -125,13 +167,17 @@ private:
 }  // namespace
 
 std::string run_command_line(int argc, char** argv, const Communicator& ranks, const Stopwatch& since_start) {
-  CLI::App app("Finite elements and neural networks for additive manufacturing. Each command runs alone or under mpirun.", "lamina");
+  CLI::App app(
+      "Finite elements and neural networks for additive manufacturing. Each command runs alone or under mpirun.",
+      "lamina");
   app.set_version_flag("--version", "lamina " LAMINA_VERSION);
   app.require_subcommand(0, 1);
-  std::map<std::string_view, CLI::App*> problems{{"tensile", app.add_subcommand("tensile", "Tensile tests and material cards")},
-                                                 {"thermal", app.add_subcommand("thermal", "Directed energy deposition")}};
+  std::map<std::string_view, CLI::App*> problems{
+      {"tensile", app.add_subcommand("tensile", "Tensile tests and material cards")},
+      {"thermal", app.add_subcommand("thermal", "Directed energy deposition")}};
   std::vector<std::unique_ptr<Arguments>> all;
-  for (const Command& command : commands()) all.push_back(std::make_unique<Arguments>(command, *problems[command.problem]->require_subcommand(0, 1)));
+  for (const Command& command : commands())
+    all.push_back(std::make_unique<Arguments>(command, *problems[command.problem]->require_subcommand(0, 1)));
   std::string problem;
   CLI::App* keys = app.add_subcommand("keys", "List the keys of a case file, as Markdown");
   keys->add_option("PROBLEM", problem, "tensile or thermal")->required()->check(CLI::IsMember({"tensile", "thermal"}));

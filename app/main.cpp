@@ -9,17 +9,20 @@
 namespace lamina {
 namespace {
 
-/// Prints the error once. Most errors reach all ranks; if the others do not come soon, this rank met it alone and ends them.
+/// Prints the error once. Most errors reach all ranks; if the others do not come soon, this rank met it alone and ends
+/// them.
 int report(const Error& error, const Communicator& ranks) {
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(ranks.handle(), &request);
   int all_came = 0;
   // Later ranks wait longer, so that only one speaks.
   const double patience = 10 + std::min(ranks.rank(), 20);
-  for (const Stopwatch watch; all_came == 0 && watch.seconds() < patience; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+  for (const Stopwatch watch; all_came == 0 && watch.seconds() < patience;
+       std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
     MPI_Test(&request, &all_came, MPI_STATUS_IGNORE);
   }
-  if (all_came == 0 || ranks.is_root()) std::cerr << fmt::format("lamina: {}{}\n", error.status() == Status::stopped ? "" : "error: ", error.what());
+  if (all_came == 0 || ranks.is_root())
+    std::cerr << fmt::format("lamina: {}{}\n", error.status() == Status::stopped ? "" : "error: ", error.what());
   if (all_came == 0) MPI_Abort(MPI_COMM_WORLD, static_cast<int>(error.status()));
   return static_cast<int>(error.status());
 }

@@ -15,7 +15,8 @@ Fit evolution(const Problem& problem, Random random) {
     std::vector<Parameters> sets;
     for (const auto& child : children) sets.push_back(parameters_at(child, problem.ranges));
     const auto responses = try_all(problem, sets, best);
-    if (best.residuals.empty()) throw failure("every run of the first generation failed: {}", responses.front().failure);
+    if (best.residuals.empty())
+      throw failure("every run of the first generation failed: {}", responses.front().failure);
     for (std::size_t i = 0; i < size; ++i) {
       const double cost = Fit{{}, responses[i].values, {}, 0}.cost();
       if (cost > costs[i]) continue;

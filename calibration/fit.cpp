@@ -10,7 +10,8 @@ double Problem::scale(std::size_t i) const {
 }
 
 double Fit::cost() const {
-  return residuals.empty() ? std::numeric_limits<double>::infinity() : std::inner_product(residuals.begin(), residuals.end(), residuals.begin(), 0.0);
+  return residuals.empty() ? std::numeric_limits<double>::infinity()
+                           : std::inner_product(residuals.begin(), residuals.end(), residuals.begin(), 0.0);
 }
 
 std::vector<Response> try_all(const Problem& problem, const std::vector<Parameters>& sets, Fit& best) {
@@ -24,7 +25,8 @@ std::vector<Response> try_all(const Problem& problem, const std::vector<Paramete
   return responses;
 }
 
-std::vector<std::vector<double>> slopes_at(const Problem& problem, const Parameters& parameters, const std::vector<double>& residuals, int& simulations) {
+std::vector<std::vector<double>> slopes_at(const Problem& problem, const Parameters& parameters,
+                                           const std::vector<double>& residuals, int& simulations) {
   std::vector<std::vector<double>> slopes(parameters.size());
   for (const double side : {1, -1}) {
     std::vector<std::size_t> missing;

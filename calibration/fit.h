@@ -36,7 +36,8 @@ struct Fit {
 std::vector<Response> try_all(const Problem& problem, const std::vector<Parameters>& sets, Fit& best);
 
 /// The slopes of the residuals at `parameters`, by differences. Empty if the model fails on both sides.
-[[nodiscard]] std::vector<std::vector<double>> slopes_at(const Problem& problem, const Parameters& parameters, const std::vector<double>& residuals, int& simulations);
+[[nodiscard]] std::vector<std::vector<double>> slopes_at(const Problem& problem, const Parameters& parameters,
+                                                         const std::vector<double>& residuals, int& simulations);
 
 /// Gauss-Newton steps with Levenberg and Marquardt's damping, by Ceres. It fails if the model does at the start.
 [[nodiscard]] Fit least_squares(const Problem& problem);

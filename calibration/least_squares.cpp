@@ -11,7 +11,11 @@ namespace {
 /// Shows Ceres the model in scaled parameters. It never runs the model twice at one point.
 class Cost final : public ceres::CostFunction {
 public:
-  Cost(const Problem& problem, Fit& best) : problem_(problem), best_(best), parameters_(problem.start), response_(try_all(problem, {parameters_}, best).front()) {
+  Cost(const Problem& problem, Fit& best)
+      : problem_(problem),
+        best_(best),
+        parameters_(problem.start),
+        response_(try_all(problem, {parameters_}, best).front()) {
     if (!response_.ok()) throw failure("the fit cannot start: {}", response_.failure);
     set_num_residuals(static_cast<int>(response_.values.size()));
     mutable_parameter_block_sizes()->push_back(static_cast<int>(parameters_.size()));
@@ -24,7 +28,9 @@ public:
     const std::size_t count = point_.size();
     if (!std::equal(point_.begin(), point_.end(), blocks[0])) {
       point_.assign(blocks[0], blocks[0] + count);
-      for (std::size_t i = 0; i < count; ++i) parameters_[i].value = std::clamp(point_[i] * problem_.scale(i), problem_.ranges[i].low, problem_.ranges[i].high);
+      for (std::size_t i = 0; i < count; ++i)
+        parameters_[i].value =
+            std::clamp(point_[i] * problem_.scale(i), problem_.ranges[i].low, problem_.ranges[i].high);
       response_ = try_all(problem_, {parameters_}, best_).front();
     }
     if (!response_.ok()) return false;
@@ -37,8 +43,11 @@ public:
     for (std::size_t i = 0; i < count; ++i) {
       // A parameter that presses on its bound is held there, or Ceres would keep cutting its steps short.
       const double downhill = -std::inner_product(slopes[i].begin(), slopes[i].end(), response_.values.begin(), 0.0);
-      const bool is_held = std::abs(parameters_[i].value - (downhill > 0 ? problem_.ranges[i].high : problem_.ranges[i].low)) < 1e-12 * problem_.scale(i);
-      for (std::size_t row = 0; row < slopes[i].size(); ++row) jacobians[0][row * count + i] = is_held ? 0 : slopes[i][row] * problem_.scale(i);
+      const bool is_held =
+          std::abs(parameters_[i].value - (downhill > 0 ? problem_.ranges[i].high : problem_.ranges[i].low)) <
+          1e-12 * problem_.scale(i);
+      for (std::size_t row = 0; row < slopes[i].size(); ++row)
+        jacobians[0][row * count + i] = is_held ? 0 : slopes[i][row] * problem_.scale(i);
     }
     if (problem_.progress != nullptr) problem_.progress->update(++iterations_ / (problem_.most_iterations + 1));
     return true;

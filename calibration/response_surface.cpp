@@ -11,7 +11,8 @@ constexpr double tolerance = 0.01;  // of both the design and the objective
 
 /// Rows of 1 and then coordinates from -1 to 1: corners and midpoints, exchanged while that raises det(XᵀX).
 Eigen::MatrixXd d_optimal(Eigen::Index count, Eigen::Index dimensions, Random random) {
-  Eigen::MatrixXd design = Eigen::MatrixXd::NullaryExpr(count, dimensions + 1, [&] { return static_cast<double>(random.below(3)) - 1; });
+  Eigen::MatrixXd design =
+      Eigen::MatrixXd::NullaryExpr(count, dimensions + 1, [&] { return static_cast<double>(random.below(3)) - 1; });
   design.col(0).setOnes();
   design.row(0).tail(dimensions).setZero();  // the current design
   const auto volume = [&] { return (design.transpose() * design).householderQr().absDeterminant(); };
@@ -32,7 +33,8 @@ struct Surface final : ForwardModel {
 
   Response run(const Parameters& parameters, const Communicator& /*communicator*/) override {
     Eigen::VectorXd values = coefficients.row(0);
-    for (Eigen::Index i = 1; i < coefficients.rows(); ++i) values += (2 * parameters[i - 1].value - 1) * coefficients.row(i);
+    for (Eigen::Index i = 1; i < coefficients.rows(); ++i)
+      values += (2 * parameters[i - 1].value - 1) * coefficients.row(i);
     return {{values.begin(), values.end()}, ""};
   }
 };
@@ -40,7 +42,8 @@ struct Surface final : ForwardModel {
 Surface fit_surface(Eigen::MatrixXd design, const std::vector<Response>& responses, std::size_t residuals) {
   Eigen::MatrixXd values = Eigen::MatrixXd::Zero(design.rows(), static_cast<Eigen::Index>(residuals));
   for (Eigen::Index row = 0; row < design.rows(); ++row) {
-    if (responses[row].ok()) values.row(row) = Eigen::Map<const Eigen::VectorXd>(responses[row].values.data(), values.cols());
+    if (responses[row].ok())
+      values.row(row) = Eigen::Map<const Eigen::VectorXd>(responses[row].values.data(), values.cols());
     if (!responses[row].ok()) design.row(row).setZero();
   }
   Surface surface;
@@ -65,7 +68,8 @@ Fit response_surface(const Problem& problem, Random random) {
       sets.push_back(parameters_at({shares.begin(), shares.end()}, region));
     }
     const auto responses = try_all(problem, sets, best);
-    if (best.residuals.empty()) throw failure("every run of the response surface failed: {}", responses.front().failure);
+    if (best.residuals.empty())
+      throw failure("every run of the response surface failed: {}", responses.front().failure);
     Surface surface = fit_surface(design, responses, best.residuals.size());
     const std::vector<Range> cube(count, {"", 0, 1});
     const Fit optimum = least_squares({surface, cube, parameters_at(std::vector(count, 0.5), cube)});

@@ -9,7 +9,8 @@ Design factorial(std::size_t count, std::size_t dimensions, Random /*random*/) {
   const auto power = static_cast<double>(dimensions);
   const double levels = std::max(2.0, std::round(std::pow(count, 1 / power)));
   if (std::pow(levels, power) != static_cast<double>(count)) {
-    throw input_error("a full factorial of {} keys cannot have {} points; the nearest that it can have is {:g}", dimensions, count, std::pow(levels, power));
+    throw input_error("a full factorial of {} keys cannot have {} points; the nearest that it can have is {:g}",
+                      dimensions, count, std::pow(levels, power));
   }
   Design design(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -28,7 +29,8 @@ Design sobol(std::size_t count, std::size_t dimensions, Random random) {
   Design design(count);
   for (auto& point : design) {
     const bool is_origin = &point == &design.front();  // which Boost leaves out
-    for (const std::uint64_t shift : shifts) point.push_back(static_cast<double>(((is_origin ? 0 : sequence()) ^ shift) >> 11U) * 0x1p-53);
+    for (const std::uint64_t shift : shifts)
+      point.push_back(static_cast<double>(((is_origin ? 0 : sequence()) ^ shift) >> 11U) * 0x1p-53);
   }
   return design;
 }
@@ -39,14 +41,16 @@ double crowding(const Design& design, std::size_t point, std::size_t ignored) {
   for (std::size_t other = 0; other < design.size(); ++other) {
     if (other == point || other == ignored) continue;
     double square = 0;
-    for (std::size_t d = 0; d < design[point].size(); ++d) square += (design[point][d] - design[other][d]) * (design[point][d] - design[other][d]);
+    for (std::size_t d = 0; d < design[point].size(); ++d)
+      square += (design[point][d] - design[other][d]) * (design[point][d] - design[other][d]);
     for (int i = 0; i < 3; ++i) square *= square;
     sum += 1 / square;
   }
   return sum;
 }
 
-/// In each of 100 generations every point tries a mutation, swapping one coordinate with another point, and the fitter stays.
+/// In each of 100 generations every point tries a mutation, swapping one coordinate with another point, and the fitter
+/// stays.
 Design genetic_hypercube(std::size_t count, std::size_t dimensions, Random random) {
   if (count > 5000) throw input_error("a genetic Latin hypercube is limited to 5,000 points; use sobol for {}", count);
   Design design = latin_hypercube(count, dimensions, random.fork("start"));
@@ -67,7 +71,8 @@ Design latin_hypercube(std::size_t count, std::size_t dimensions, Random random)
   Design design(count);
   for (std::size_t d = 0; d < dimensions; ++d) {
     const auto strata = random.permutation(count);
-    for (std::size_t i = 0; i < count; ++i) design[i].push_back((static_cast<double>(strata[i]) + random.uniform()) / static_cast<double>(count));
+    for (std::size_t i = 0; i < count; ++i)
+      design[i].push_back((static_cast<double>(strata[i]) + random.uniform()) / static_cast<double>(count));
   }
   return design;
 }
@@ -85,7 +90,8 @@ const std::vector<Sampler>& samplers() {
 Parameters parameters_at(const std::vector<double>& point, const std::vector<Range>& ranges, double share) {
   Parameters parameters;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
-    parameters.push_back({ranges[i].name, std::clamp(ranges[i].at(0.5 + share * (point[i] - 0.5)), ranges[i].low, ranges[i].high)});
+    parameters.push_back(
+        {ranges[i].name, std::clamp(ranges[i].at(0.5 + share * (point[i] - 0.5)), ranges[i].low, ranges[i].high)});
   }
   return parameters;
 }

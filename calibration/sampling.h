@@ -22,6 +22,7 @@ struct Sampler {
 [[nodiscard]] Design latin_hypercube(std::size_t count, std::size_t dimensions, Random random);
 
 /// The parameters at a point of the unit cube, which stands for the middle `share` of each range.
-[[nodiscard]] Parameters parameters_at(const std::vector<double>& point, const std::vector<Range>& ranges, double share = 1);
+[[nodiscard]] Parameters parameters_at(const std::vector<double>& point, const std::vector<Range>& ranges,
+                                       double share = 1);
 
 }  // namespace lamina::calibration

@@ -59,7 +59,11 @@ Candidate judge(const Noise& noise, Matrix data, const Eigen::VectorXd& ridge) {
   products.diagonal().head(count) += ridge;
   const Eigen::LDLT<Eigen::MatrixXd> normal(products.topLeftCorner(count, count));
   const double freedom = std::max(1.0, static_cast<double>(data.rows() - count));
-  const double variance = std::max(products(count, count) - products.col(count).head(count).dot(normal.solve(products.col(count).head(count))), 1e-300) / freedom;
+  const double variance =
+      std::max(
+          products(count, count) - products.col(count).head(count).dot(normal.solve(products.col(count).head(count))),
+          1e-300) /
+      freedom;
   return {noise, variance, freedom * std::log(variance) + log_determinant + normal.vectorD().array().abs().log().sum()};
 }
 
@@ -67,7 +71,8 @@ Candidate judge(const Noise& noise, Matrix data, const Eigen::VectorXd& ridge) {
 
 double Uncertainty::half_width(const std::vector<double>& slopes) const {
   double variance = 0;
-  for (std::size_t i = 0; i < slopes.size(); ++i) variance += slopes[i] * std::inner_product(slopes.begin(), slopes.end(), covariance[i].begin(), 0.0);
+  for (std::size_t i = 0; i < slopes.size(); ++i)
+    variance += slopes[i] * std::inner_product(slopes.begin(), slopes.end(), covariance[i].begin(), 0.0);
   return quantile * std::sqrt(std::max(variance, 0.0));
 }
 
@@ -82,7 +87,8 @@ Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges) {
   }
   data.col(count) = Eigen::Map<const Eigen::VectorXd>(fit.residuals.data(), rows);
   // As if each parameter had been measured once, to within ten times its range.
-  const Eigen::VectorXd ridge = Eigen::VectorXd::Constant(count, std::max(0.01 * fit.cost() / static_cast<double>(rows), 1e-300));
+  const Eigen::VectorXd ridge =
+      Eigen::VectorXd::Constant(count, std::max(0.01 * fit.cost() / static_cast<double>(rows), 1e-300));
 
   // Correlation must earn its two parameters, by Akaike's criterion. It reaches over at most a quarter of the data.
   Candidate best = judge({}, data, ridge);
@@ -96,11 +102,14 @@ Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges) {
 
   const Matrix slopes = data.leftCols(count);
   const Eigen::MatrixXd prior = ridge.asDiagonal();
-  const Eigen::MatrixXd inverse = (slopes.transpose() * slopes + prior).ldlt().solve(Eigen::MatrixXd::Identity(count, count));
-  const Eigen::MatrixXd covariance =
-      best.variance * widths.asDiagonal() * inverse * (slopes.transpose() * best.noise.times(slopes) + prior) * inverse * widths.asDiagonal();
+  const Eigen::MatrixXd inverse =
+      (slopes.transpose() * slopes + prior).ldlt().solve(Eigen::MatrixXd::Identity(count, count));
+  const Eigen::MatrixXd covariance = best.variance * widths.asDiagonal() * inverse *
+                                     (slopes.transpose() * best.noise.times(slopes) + prior) * inverse *
+                                     widths.asDiagonal();
   const double memory = best.noise.memory;
-  const double independent = static_cast<double>(rows - count) / (1 + 2 * best.noise.share * memory * memory / (1 - memory * memory));
+  const double independent =
+      static_cast<double>(rows - count) / (1 + 2 * best.noise.share * memory * memory / (1 - memory * memory));
   Uncertainty result{{}, t_quantile(std::max(independent, 2.0)), best.noise.share * memory};
   for (const auto& row : covariance.rowwise()) result.covariance.emplace_back(row.begin(), row.end());
   return result;

@@ -14,11 +14,14 @@ struct Uncertainty {
 
   /// Half the 95 % interval of a quantity with these slopes in the parameters, and of one parameter.
   [[nodiscard]] double half_width(const std::vector<double>& slopes) const;
-  [[nodiscard]] double half_width(std::size_t parameter) const { return quantile * std::sqrt(covariance[parameter][parameter]); }
+  [[nodiscard]] double half_width(std::size_t parameter) const {
+    return quantile * std::sqrt(covariance[parameter][parameter]);
+  }
 };
 
-/// The residuals are taken as white noise plus a first-order autoregression, whose sizes are found by restricted maximum
-/// likelihood. The covariance is then that of least squares under such noise. What the data leave open is bounded by the ranges.
+/// The residuals are taken as white noise plus a first-order autoregression, whose sizes are found by restricted
+/// maximum likelihood. The covariance is then that of least squares under such noise. What the data leave open is
+/// bounded by the ranges.
 [[nodiscard]] Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges);
 
 /// Half the 95 % interval of the mean of `values`; NaN for a single one.

@@ -18,7 +18,8 @@ Item item_of(const Schema& schema, const std::string& parameter) {
   const Key* list = dot == std::string::npos ? nullptr : schema.find(parameter.substr(0, dot));
   std::size_t place = 0;
   const char* const end = parameter.data() + parameter.size();
-  if (list != nullptr && list->is_list && std::from_chars(parameter.data() + dot + 1, end, place).ptr == end && place > 0) {
+  if (list != nullptr && list->is_list && std::from_chars(parameter.data() + dot + 1, end, place).ptr == end &&
+      place > 0) {
     return {parameter.substr(0, dot), place - 1, true};
   }
   return {parameter};
@@ -51,7 +52,8 @@ const Key& Case::numeric_key(const Key& key, std::string_view name) const {
   const Item item = item_of(*schema_, key.member(name).value_or(""));
   const Key& varied = schema_->at(item.key);
   if (varied.kind != Key::Kind::quantity) throw input_error("{} cannot be varied: it is not a quantity", item.key);
-  if (varied.is_list && !item.is_of_list) throw input_error("{0} is a list; vary one of its numbers, such as {0}.1", item.key);
+  if (varied.is_list && !item.is_of_list)
+    throw input_error("{0} is a list; vary one of its numbers, such as {0}.1", item.key);
   return varied;
 }
 

@@ -21,7 +21,8 @@ std::string in_quotes(const std::string& text) {
 }
 
 std::string quoted_key(const std::string& name) {
-  const bool bare = std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; });
+  const bool bare =
+      std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; });
   return bare ? name : in_quotes(name);
 }
 
@@ -53,8 +54,9 @@ public:
       read_table(toml::parse(text), prefix);
     } catch (const toml::parse_error& error) {
       const bool bad_bytes = error.description().find("utf-8") != std::string_view::npos;
-      throw input_error("{}:{}: {}. {}", source_, error.source().begin.line, error.description(),
-                        bad_bytes ? "Save the file as UTF-8" : "Case files are TOML; a value with a unit goes in quotes");
+      throw input_error(
+          "{}:{}: {}. {}", source_, error.source().begin.line, error.description(),
+          bad_bytes ? "Save the file as UTF-8" : "Case files are TOML; a value with a unit goes in quotes");
     }
   }
 
@@ -99,16 +101,19 @@ private:
 
   void include(const Key& key, const std::string& name) {
     case_ = case_.without(key.name);
-    const auto resource = std::ranges::find(key.resources, lower(name), [](const Resource& r) { return lower(r.name); });
+    const auto resource =
+        std::ranges::find(key.resources, lower(name), [](const Resource& r) { return lower(r.name); });
     if (resource != key.resources.end()) {
       Reader(case_, std::string(resource->name), folder_, true).read_document(resource->text, key.name + ".");
       return;
     }
     const auto file = folder_ / name;
     if (!file.has_extension() && !std::filesystem::exists(file) && !key.resources.empty()) {
-      throw input_error("\"{}\" is neither a file nor one of the built-in {}", name, fmt::join(names_of(key.resources), ", "));
+      throw input_error("\"{}\" is neither a file nor one of the built-in {}", name,
+                        fmt::join(names_of(key.resources), ", "));
     }
-    Reader(case_, file.string(), file.parent_path(), true).read_document(read_file(file, largest_case_file), key.name + ".");
+    Reader(case_, file.string(), file.parent_path(), true)
+        .read_document(read_file(file, largest_case_file), key.name + ".");
   }
 
   static std::string word_of(const toml::node& node) {
@@ -122,12 +127,14 @@ private:
   static double number_of(const Key& key, const std::string& word, Entry& entry) {
     entry.is_share = key.takes_share && trim(word).ends_with('%');
     const double value = parse_quantity(word, entry.is_share ? units::share : key.dimension);
-    if (key.kind == Key::Kind::integer && value != std::floor(value)) throw input_error("{} is not a whole number", word);
+    if (key.kind == Key::Kind::integer && value != std::floor(value))
+      throw input_error("{} is not a whole number", word);
     if (!key.admits(value)) throw input_error("{} is out of bounds; it must be {}", word, key.bounds_text());
     return value;
   }
 
-  /// Adds the node's values to the entry, rows of a list of lists one after another, and returns their spelling in TOML.
+  /// Adds the node's values to the entry, rows of a list of lists one after another, and returns their spelling in
+  /// TOML.
   std::string add(const Key& key, const toml::node& node, bool takes_list, Entry& entry) const {
     if (const auto* items = node.as_array(); items != nullptr && takes_list) {
       if (items->empty()) throw input_error("the list is empty");
@@ -138,7 +145,8 @@ private:
     const std::string word = word_of(node);
     switch (key.kind) {
       case Key::Kind::flag:
-        if (lower(word) != "true" && lower(word) != "false") throw input_error("\"{}\" is neither true nor false", word);
+        if (lower(word) != "true" && lower(word) != "false")
+          throw input_error("\"{}\" is neither true nor false", word);
         entry.numbers.push_back(lower(word) == "true" ? 1 : 0);
         return lower(word);
       case Key::Kind::choice:
@@ -154,7 +162,8 @@ private:
     }
   }
 
-  [[nodiscard]] Entry entry_of(const Key& key, const std::string& name, const toml::node& node, const std::string& origin) const {
+  [[nodiscard]] Entry entry_of(const Key& key, const std::string& name, const toml::node& node,
+                               const std::string& origin) const {
     Entry entry{name, {}, {}, false, "", origin};
     const bool is_range = key.kind == Key::Kind::range;
     entry.spelling = add(case_.numeric_key(key, name), node, key.is_list || is_range, entry);
@@ -177,7 +186,9 @@ Case::Case(const Schema& schema) : schema_(&schema) {
   }
 }
 
-Case Case::with_file(const std::filesystem::path& file) const { return with_toml(read_file(file, largest_case_file), file); }
+Case Case::with_file(const std::filesystem::path& file) const {
+  return with_toml(read_file(file, largest_case_file), file);
+}
 
 Case Case::with_toml(std::string_view toml, const std::filesystem::path& origin) const {
   Case result = *this;
@@ -211,7 +222,8 @@ std::string Case::to_toml() const {
       if (value.empty()) {
         std::vector<std::string> items;
         items.reserve(entry.numbers.size());
-        for (const double number : entry.numbers) items.push_back(spell_number(number, numeric_key(key, entry.name).dimension));
+        for (const double number : entry.numbers)
+          items.push_back(spell_number(number, numeric_key(key, entry.name).dimension));
         value = spell(items, key.is_list || key.kind == Key::Kind::range);
       }
       auto section = std::ranges::find(sections, title, &std::pair<std::string, std::string>::first);

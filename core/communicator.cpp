@@ -53,8 +53,8 @@ void Communicator::exchange_buffers(const std::vector<Buffer>& out, const std::v
     for (int peer = 0; peer < size_; ++peer) {
       const auto [data, bytes] = buffers[static_cast<std::size_t>(peer)];
       for (std::size_t done = 0; done < bytes; done += largest_message) {
-        start(static_cast<char*>(data) + done, static_cast<int>(std::min(largest_message, bytes - done)), MPI_BYTE, peer,
-              tag, handle_, &requests.emplace_back());
+        start(static_cast<char*>(data) + done, static_cast<int>(std::min(largest_message, bytes - done)), MPI_BYTE,
+              peer, tag, handle_, &requests.emplace_back());
       }
     }
   };
@@ -64,7 +64,8 @@ void Communicator::exchange_buffers(const std::vector<Buffer>& out, const std::v
 }
 
 std::vector<std::string> Communicator::all_gather(const std::string& bytes) const {
-  return as_strings(exchange(std::vector(static_cast<std::size_t>(size_), std::vector<char>(bytes.begin(), bytes.end()))));
+  return as_strings(
+      exchange(std::vector(static_cast<std::size_t>(size_), std::vector<char>(bytes.begin(), bytes.end()))));
 }
 
 std::vector<std::string> Communicator::gather(const std::string& bytes) const {

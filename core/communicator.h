@@ -47,7 +47,8 @@ public:
     return result;
   }
 
-  /// Runs `step`, which may fail on one rank alone only where no message is due. If it throws on any rank, all ranks throw the same error.
+  /// Runs `step`, which may fail on one rank alone only where no message is due. If it throws on any rank, all ranks
+  /// throw the same error.
   void together(const std::function<void()>& step) const;
   /// Like `together`, for a step that only the root takes.
   void on_root(const std::function<void()>& step) const;

@@ -24,8 +24,9 @@ struct MeshView {
   int dimension = 2;
   std::uint64_t revision = 0;  ///< changes when the points or cells do, but not when a cell is born
   std::span<const Point> points;
-  std::span<const std::int32_t> corners;   ///< 2^dimension for each cell; bit a of a corner's number is its side along axis a
-  std::size_t owned_cells = 0;             ///< these come first; the rest are ghosts, copies of other ranks' cells
+  std::span<const std::int32_t>
+      corners;                  ///< 2^dimension for each cell; bit a of a corner's number is its side along axis a
+  std::size_t owned_cells = 0;  ///< these come first; the rest are ghosts, copies of other ranks' cells
   std::span<const std::uint8_t> is_ghost;  ///< for each point: another rank owns it. Empty if none does.
 
   [[nodiscard]] std::size_t corners_per_cell() const { return std::size_t{1} << static_cast<unsigned>(dimension); }

@@ -17,7 +17,9 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit) {
   std::error_code status;
   const std::size_t size = std::filesystem::file_size(file, status);
   if (status) throw input_error("cannot read {}: {}; check the path", file.string(), status.message());
-  if (size > limit) throw input_error("{} has {} MiB, and the limit for such a file is {} MiB", file.string(), size >> 20U, limit >> 20U);
+  if (size > limit)
+    throw input_error("{} has {} MiB, and the limit for such a file is {} MiB", file.string(), size >> 20U,
+                      limit >> 20U);
   std::string bytes(size, '\0');
   std::ifstream in(file, std::ios::binary);
   if (!in.read(bytes.data(), static_cast<std::streamsize>(size))) {

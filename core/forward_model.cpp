@@ -13,13 +13,15 @@ void share_jobs(std::size_t count, const Communicator& communicator, Progress& p
   });
 }
 
-std::vector<Response> run_all(ForwardModel& model, const std::vector<Parameters>& sets, const Communicator& communicator) {
+std::vector<Response> run_all(ForwardModel& model, const std::vector<Parameters>& sets,
+                              const Communicator& communicator) {
   std::vector<double> numbers;  // for each run: its index, the two lengths, then the values
   std::vector<char> letters;
   Progress silent;
   share_jobs(sets.size(), communicator, silent, [&](std::size_t index) {
     const Response response = model.run(sets[index], Communicator::self());
-    for (const std::size_t n : {index, response.values.size(), response.failure.size()}) numbers.push_back(static_cast<double>(n));
+    for (const std::size_t n : {index, response.values.size(), response.failure.size()})
+      numbers.push_back(static_cast<double>(n));
     numbers.insert(numbers.end(), response.values.begin(), response.values.end());
     letters.insert(letters.end(), response.failure.begin(), response.failure.end());
   });

@@ -102,7 +102,9 @@ bool Key::admits(double value) const {
 }
 
 std::string Key::bounds_text() const {
-  const auto shown = [&](double value) { return value == 0 && dimension.si != "K" ? "0" : dimension.format(value, 12); };
+  const auto shown = [&](double value) {
+    return value == 0 && dimension.si != "K" ? "0" : dimension.format(value, 12);
+  };
   std::vector<std::string> parts;
   if (std::isfinite(low)) parts.push_back((low_is_excluded ? "above " : "at least ") + shown(low));
   if (std::isfinite(high)) parts.push_back("at most " + shown(high));
@@ -114,7 +116,8 @@ Schema::Schema(const std::vector<std::vector<Key>>& groups) {
 }
 
 const Key* Schema::find(std::string_view name) const {
-  const auto key = std::ranges::find_if(keys_, [&](const Key& k) { return k.is_family() ? k.member(name).has_value() : k.name == name; });
+  const auto key = std::ranges::find_if(
+      keys_, [&](const Key& k) { return k.is_family() ? k.member(name).has_value() : k.name == name; });
   return key == keys_.end() ? nullptr : &*key;
 }
 

@@ -17,7 +17,8 @@ ResultFolder::ResultFolder(fs::path folder, std::vector<std::string> results, bo
   std::error_code status;
   for (const std::string& name : results_) {
     if (!overwrite && fs::exists(folder_ / name, status)) {
-      throw input_error("{} exists; choose another folder with -o, or replace it with --overwrite", (folder_ / name).string());
+      throw input_error("{} exists; choose another folder with -o, or replace it with --overwrite",
+                        (folder_ / name).string());
     }
   }
   is_new_ = fs::create_directories(folder_, status);

@@ -18,18 +18,32 @@ using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
 using Spelling = std::pair<std::string_view, std::string_view>;
 
 /// Signs that UDUNITS lacks in ASCII, in UTF-8 and then as the single bytes that testing machines write.
-constexpr auto signs = std::to_array<Spelling>(
-    {{"²", "^2"}, {"³", "^3"}, {"µ", "u"}, {"μ", "u"}, {"°", "deg"}, {"º", "deg"}, {"℃", "degC"}, {"·", " "}, {"⋅", " "},
-     {"\u00A0", " "}, {"\u202F", " "}, {"\xB2", "^2"}, {"\xB3", "^3"}, {"\xB5", "u"}, {"\xB0", "deg"}});
+constexpr auto signs = std::to_array<Spelling>({{"²", "^2"},
+                                                {"³", "^3"},
+                                                {"µ", "u"},
+                                                {"μ", "u"},
+                                                {"°", "deg"},
+                                                {"º", "deg"},
+                                                {"℃", "degC"},
+                                                {"·", " "},
+                                                {"⋅", " "},
+                                                {"\u00A0", " "},
+                                                {"\u202F", " "},
+                                                {"\xB2", "^2"},
+                                                {"\xB3", "^3"},
+                                                {"\xB5", "u"},
+                                                {"\xB0", "deg"}});
 
 /// Units that engineers write, and UDUNITS rejects or reads otherwise. Matched in any letter case.
 constexpr auto aliases = std::to_array<Spelling>(
-    {{"gpa", "GPa"},         {"kpa", "kPa"},         {"kn", "kN"},           {"n", "N"},           {"cel", "degC"},
-     {"c", "degC"},          {"degc", "degC"},       {"deg c", "degC"},      {"f", "degF"},        {"lb", "lbf"},
-     {"lbs", "lbf"},         {"lbf", "lbf"},         {"ksi", "ksi"},         {"psi", "psi"},       {"mm", "mm"},
-     {"in", "in"},           {"n/mm^2", "N/mm^2"},   {"n/mm2", "N/mm^2"},    {"mm/mm", "1"},       {"-", "1"},
-     {"sec", "s"},           {"w/mk", "W/(m K)"},    {"w/m k", "W/(m K)"},   {"j/kgk", "J/(kg K)"}, {"j/kg k", "J/(kg K)"},
-     {"w/m^2k", "W/(m^2 K)"}, {"w/m2k", "W/(m^2 K)"}, {"w/m^2 k", "W/(m^2 K)"}, {"mpa", "MPa"}});
+    {{"gpa", "GPa"},         {"kpa", "kPa"},          {"kn", "kN"},           {"n", "N"},
+     {"cel", "degC"},        {"c", "degC"},           {"degc", "degC"},       {"deg c", "degC"},
+     {"f", "degF"},          {"lb", "lbf"},           {"lbs", "lbf"},         {"lbf", "lbf"},
+     {"ksi", "ksi"},         {"psi", "psi"},          {"mm", "mm"},           {"in", "in"},
+     {"n/mm^2", "N/mm^2"},   {"n/mm2", "N/mm^2"},     {"mm/mm", "1"},         {"-", "1"},
+     {"sec", "s"},           {"w/mk", "W/(m K)"},     {"w/m k", "W/(m K)"},   {"j/kgk", "J/(kg K)"},
+     {"j/kg k", "J/(kg K)"}, {"w/m^2k", "W/(m^2 K)"}, {"w/m2k", "W/(m^2 K)"}, {"w/m^2 k", "W/(m^2 K)"},
+     {"mpa", "MPa"}});
 
 std::string standard_spelling(std::string_view unit) {
   std::string text(unit);
@@ -54,11 +68,15 @@ const ut_system* unit_system() {
   return system.get();
 }
 
-Unit parse_unit(std::string_view text) { return {ut_parse(unit_system(), std::string(text).c_str(), UT_ASCII), ut_free}; }
+Unit parse_unit(std::string_view text) {
+  return {ut_parse(unit_system(), std::string(text).c_str(), UT_ASCII), ut_free};
+}
 
 }  // namespace
 
 std::string Dimension::format(double value, int digits) const {
+  if (std::abs(show(value)) < 1e7)
+    digits = std::max(digits, static_cast<int>(fmt::formatted_size("{:.0f}", std::abs(show(value)))));
   return fmt::format("{:.{}g}{}{}", show(value), digits, is_number() ? "" : " ", shown);
 }
 
@@ -69,7 +87,8 @@ std::optional<Conversion> conversion(std::string_view unit, const Dimension& dim
 
   // UDUNITS also reads factors, shifts and logarithms ("5 mm", "K @ 3"), which here are slips of the pen.
   const std::string spelling = standard_spelling(unit);
-  const bool has_factor = spelling.find_first_of("0123456789.,+-") == 0 && spelling != "1" && !spelling.starts_with("1/");
+  const bool has_factor =
+      spelling.find_first_of("0123456789.,+-") == 0 && spelling != "1" && !spelling.starts_with("1/");
   if (spelling.empty() || spelling.size() > 40 || has_factor || spelling.find('@') != std::string::npos) return {};
 
   const Unit from = parse_unit(spelling);

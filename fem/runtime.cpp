@@ -23,7 +23,8 @@ struct Runtime::Libraries {
 };
 
 Runtime::Runtime() {
-  // Started without a launcher, Open MPI would spend 0.3 s on a daemon and on probing networks that one rank never uses.
+  // Started without a launcher, Open MPI would spend 0.3 s on a daemon and on probing networks that one rank never
+  // uses.
   constexpr std::array launcher_marks{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_STEP_ID"};
   if (std::ranges::none_of(launcher_marks, [](const char* name) { return std::getenv(name) != nullptr; })) {
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);

@@ -10,7 +10,8 @@ class Frames {
 public:
   Frames(const std::vector<double>& times, std::size_t count) {
     count = std::min(count, times.size());
-    for (std::size_t i = 0; i < count; ++i) times_.push_back(count == 1 ? times.back() : times[i * (times.size() - 1) / (count - 1)]);
+    for (std::size_t i = 0; i < count; ++i)
+      times_.push_back(count == 1 ? times.back() : times[i * (times.size() - 1) / (count - 1)]);
   }
 
   [[nodiscard]] bool has(double time) const { return std::ranges::binary_search(times_, time); }

@@ -7,13 +7,27 @@
 
 namespace lamina::post {
 
-/// VTK's number for the mesh's kind of cell.
-[[nodiscard]] inline std::uint8_t vtk_cell_type(const MeshView& mesh) { return mesh.dimension == 3 ? 12 : 9; }
+/// The cells of a view that hold material, and their points, numbered and ordered as VTK wants them.
+struct Grid {
+  Grid(const FieldView& view, bool with_ghost_cells);
 
-/// Appends a cell's corners in VTK's order, which goes round each face.
-template <class Index>
-void append_vtk_corners(const MeshView& mesh, std::size_t cell, std::vector<Index>& corners) {
-  for (std::size_t corner = 0; corner < mesh.corners_per_cell(); ++corner) corners.push_back(mesh.cell(cell)[corner ^ (corner >> 1U & 1U)]);
-}
+  /// The field at the kept points or cells, in its unit for files.
+  template <class T>
+  [[nodiscard]] static std::vector<T> values(const Field& field, const std::vector<std::size_t>& kept) {
+    std::vector<T> result;
+    result.reserve(kept.size() * field.components);
+    for (const std::size_t i : kept) {
+      for (const double value : field.values.subspan(i * field.components, field.components))
+        result.push_back(static_cast<T>(value / field.shown_in_si));
+    }
+    return result;
+  }
+
+  std::vector<std::size_t> points;  ///< their numbers in the view, rising
+  std::vector<std::size_t> cells;
+  std::vector<std::int32_t> corners;
+  std::uint8_t cell_type;
+  Field places;  ///< of all the view's points
+};
 
 }  // namespace lamina::post

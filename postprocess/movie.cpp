@@ -16,12 +16,15 @@ Movie blank_movie(int up, const Point& low, const Point& high) {
 }
 
 std::vector<Point> pixel_centres(const Movie& movie, int up, const Point& low, const Point& high) {
-  const auto share = [](std::size_t i, std::size_t count) { return (static_cast<double>(i) + 0.5) / static_cast<double>(count); };
+  const auto share = [](std::size_t i, std::size_t count) {
+    return (static_cast<double>(i) + 0.5) / static_cast<double>(count);
+  };
   std::vector<Point> places;
   for (std::size_t row = 0; row < movie.rows; ++row) {
     for (std::size_t column = 0; column < movie.columns; ++column) {
       Point& place = places.emplace_back();
-      for (int a = 0; a <= up; ++a) place[a] = std::lerp(low[a], high[a], a == up ? share(row, movie.rows) : share(column, movie.columns));
+      for (int a = 0; a <= up; ++a)
+        place[a] = std::lerp(low[a], high[a], a == up ? share(row, movie.rows) : share(column, movie.columns));
     }
   }
   return places;
@@ -30,7 +33,9 @@ std::vector<Point> pixel_centres(const Movie& movie, int up, const Point& low, c
 }  // namespace
 
 Camera::Camera(const MeshView& mesh, const Point& low, const Point& high, Frames frames)
-    : frames_(std::move(frames)), blank_(blank_movie(mesh.dimension - 1, low, high)), pixels_(mesh, pixel_centres(blank_, mesh.dimension - 1, low, high)) {}
+    : frames_(std::move(frames)),
+      blank_(blank_movie(mesh.dimension - 1, low, high)),
+      pixels_(mesh, pixel_centres(blank_, mesh.dimension - 1, low, high)) {}
 
 Movie Camera::movie(std::string title, double liquidus, const Communicator& communicator) const {
   Movie movie = blank_;

@@ -28,7 +28,8 @@ Probes::Probes(const MeshView& mesh, const std::vector<Point>& places) : mesh_(m
       Location& location = locations_.emplace_back(Location{*place, cell, {1, 1, 1, 1, 1, 1, 1, 1}});
       for (int a = 0; a < mesh.dimension; ++a) {
         const double share = std::clamp((here[a] - low[a]) / (high[a] - low[a]), 0.0, 1.0);
-        for (unsigned corner = 0; corner < 8; ++corner) location.weights[corner] *= (corner >> a & 1U) != 0 ? share : 1 - share;
+        for (unsigned corner = 0; corner < 8; ++corner)
+          location.weights[corner] *= (corner >> a & 1U) != 0 ? share : 1 - share;
       }
     }
   }
@@ -43,7 +44,8 @@ void Probes::observe(const FieldView& view) {
     if (!view.has_material(location.cell)) continue;
     const auto corners = mesh_.cell(location.cell);
     double value = 0;
-    for (std::size_t corner = 0; corner < corners.size(); ++corner) value += location.weights[corner] * field[corners[corner]];
+    for (std::size_t corner = 0; corner < corners.size(); ++corner)
+      value += location.weights[corner] * field[corners[corner]];
     row[location.place] = value;
   }
 }

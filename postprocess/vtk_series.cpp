@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/files.h"
-#include "core/units.h"
 #include "postprocess/encoding.h"
 #include "postprocess/grid.h"
 
@@ -21,57 +20,40 @@ std::string data_array(std::string_view type, std::string_view name, int compone
   const std::string_view bytes = bytes_of(std::span(values));
   const std::string block = deflated(bytes);
   const std::array<std::uint64_t, 4> header{1, bytes.size(), bytes.size(), block.size()};
-  return fmt::format("<DataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\" format=\"binary\">{}{}</DataArray>\n", type, name,
-                     components, base64(bytes_of<std::uint64_t>(header)), base64(block));
+  return fmt::format(
+      "<DataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\" format=\"binary\">{}{}</DataArray>\n", type, name,
+      components, base64(bytes_of<std::uint64_t>(header)), base64(block));
 }
 
 std::string field_arrays(const std::vector<Field>& fields, const std::vector<std::size_t>& kept) {
   std::string text;
   for (const Field& field : fields) {
-    std::vector<float> values;
-    for (const std::size_t i : kept) {
-      for (const double value : field.values.subspan(i * field.components, field.components)) values.push_back(static_cast<float>(value / field.shown_in_si));
-    }
-    text += data_array("Float32", field.name, field.components, values);
+    text += data_array("Float32", field.name, field.components, Grid::values<float>(field, kept));
   }
   return text;
 }
 
 std::string piece(const FieldView& view) {
-  const MeshView& mesh = view.mesh;
-  std::vector<std::size_t> cells;
-  std::vector<std::int32_t> corners;
-  std::vector<std::int32_t> ends;
-  for (std::size_t cell = 0; cell < mesh.owned_cells; ++cell) {
-    if (!view.has_material(cell)) continue;
-    cells.push_back(cell);
-    append_vtk_corners(mesh, cell, corners);
-    ends.push_back(static_cast<std::int32_t>(corners.size()));
-  }
+  const auto& [points, cells, corners, cell_type, places] = Grid(view, false);
   if (cells.empty()) return {};
-
-  std::vector<std::size_t> points;
-  std::vector<std::int32_t> number(mesh.points.size(), -1);
-  for (std::int32_t& corner : corners) {
-    if (number[corner] < 0) {
-      number[corner] = static_cast<std::int32_t>(points.size());
-      points.push_back(corner);
-    }
-    corner = number[corner];
-  }
-  const Field places{"Points", {mesh.points.front().data(), 3 * mesh.points.size()}, 3, units::length.shown_in_si};
+  std::vector<std::int32_t> ends;
+  while (ends.size() < cells.size())
+    ends.push_back(static_cast<std::int32_t>((ends.size() + 1) * view.mesh.corners_per_cell()));
   const Field& main = view.point_fields.front();
   return fmt::format(
       "<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n<Points>\n{}</Points>\n<Cells>\n{}{}{}</Cells>\n"
       "<PointData {}=\"{}\">\n{}</PointData>\n<CellData>\n{}</CellData>\n</Piece>\n",
       points.size(), cells.size(), field_arrays({places}, points), data_array("Int32", "connectivity", 1, corners),
-      data_array("Int32", "offsets", 1, ends), data_array("UInt8", "types", 1, std::vector(cells.size(), vtk_cell_type(mesh))),
-      main.components == 1 ? "Scalars" : "Vectors", main.name, field_arrays(view.point_fields, points), field_arrays(view.cell_fields, cells));
+      data_array("Int32", "offsets", 1, ends), data_array("UInt8", "types", 1, std::vector(cells.size(), cell_type)),
+      main.components == 1 ? "Scalars" : "Vectors", main.name, field_arrays(view.point_fields, points),
+      field_arrays(view.cell_fields, cells));
 }
 
 std::string document(std::string_view type, std::string_view attributes, std::string_view body) {
-  return fmt::format("<?xml version=\"1.0\"?>\n<VTKFile type=\"{0}\" version=\"1.0\" byte_order=\"LittleEndian\"{1}>\n<{0}>\n{2}</{0}>\n</VTKFile>\n",
-                     type, attributes, body);
+  return fmt::format(
+      "<?xml version=\"1.0\"?>\n<VTKFile type=\"{0}\" version=\"1.0\" "
+      "byte_order=\"LittleEndian\"{1}>\n<{0}>\n{2}</{0}>\n</VTKFile>\n",
+      type, attributes, body);
 }
 
 }  // namespace
@@ -81,8 +63,9 @@ void VtkSeries::observe(const FieldView& view) {
   const std::string name = fmt::format("fields/{:04}.vtu", written_++);
   index_ += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", view.time, name);
   communicator_.on_root([&] {
-    write_file(folder_ / name, document("UnstructuredGrid", R"( header_type="UInt64" compressor="vtkZLibDataCompressor")",
-                                        std::accumulate(pieces.begin(), pieces.end(), std::string())));
+    write_file(folder_ / name,
+               document("UnstructuredGrid", R"( header_type="UInt64" compressor="vtkZLibDataCompressor")",
+                        std::accumulate(pieces.begin(), pieces.end(), std::string())));
     write_file(folder_ / "fields.pvd", document("Collection", "", index_));
   });
 }

@@ -21,10 +21,13 @@ const std::vector<Initialiser>& initialisers() {
       {"normal", "standard deviation 0.05", [](double, double, Random& r) { return 0.05 * r.normal(); }},
       {"uniform", "within ±0.05", [](double, double, Random& r) { return r.uniform(-0.05, 0.05); }},
       {"zero", "all zero", [](double, double, Random&) { return 0.0; }},
-      {"glorot-uniform", "variance 2 / (inputs + outputs)", [](double in, double out, Random& r) { return uniform(2 / (in + out), r); }},
-      {"glorot-normal", "the same, from a truncated normal", [](double in, double out, Random& r) { return truncated(2 / (in + out), r); }},
+      {"glorot-uniform", "variance 2 / (inputs + outputs)",
+       [](double in, double out, Random& r) { return uniform(2 / (in + out), r); }},
+      {"glorot-normal", "the same, from a truncated normal",
+       [](double in, double out, Random& r) { return truncated(2 / (in + out), r); }},
       {"he-uniform", "variance 2 / inputs", [](double in, double, Random& r) { return uniform(2 / in, r); }},
-      {"he-normal", "the same, from a truncated normal", [](double in, double, Random& r) { return truncated(2 / in, r); }},
+      {"he-normal", "the same, from a truncated normal",
+       [](double in, double, Random& r) { return truncated(2 / in, r); }},
       {"lecun-uniform", "variance 1 / inputs", [](double in, double, Random& r) { return uniform(1 / in, r); }},
   };
   return table;
@@ -36,7 +39,8 @@ std::vector<float> initial_weights(const Layers& layers, Random random) {
     const auto draw = choose(initialisers(), layer.initialiser).draw;
     for (std::size_t row = 0; row < layer.outputs; ++row) {
       for (std::size_t column = 0; column < layer.inputs; ++column) {
-        weights.push_back(static_cast<float>(draw(static_cast<double>(layer.inputs), static_cast<double>(layer.outputs), random)));
+        weights.push_back(
+            static_cast<float>(draw(static_cast<double>(layer.inputs), static_cast<double>(layer.outputs), random)));
       }
       weights.push_back(0);
     }

@@ -20,7 +20,8 @@ constexpr std::size_t largest_file = 1U << 30U;
 
 template <class T>
 at::Tensor matrix(const T* values, std::size_t rows, std::size_t columns) {
-  return at::from_blob(const_cast<T*>(values), {static_cast<long>(rows), static_cast<long>(columns)}, c10::CppTypeToScalarType<T>::value);
+  return at::from_blob(const_cast<T*>(values), {static_cast<long>(rows), static_cast<long>(columns)},
+                       c10::CppTypeToScalarType<T>::value);
 }
 
 at::Tensor column(const std::vector<double>& values) { return matrix(values.data(), values.size(), 1).clone(); }
@@ -73,9 +74,11 @@ Model::Model(const Wrapping& wrapping, std::size_t arguments, const TrainedNetwo
     const at::Tensor weights = matrix(std::exchange(next, next + layer.size()), layer.outputs, layer.inputs + 1);
     module.register_parameter(fmt::format("weight_{}", i), weights.slice(1, 0, -1).clone(), false);
     module.register_parameter(fmt::format("bias_{}", i), weights.slice(1, -1).clone(), false);
-    body += fmt::format("h = torch.addmm(self.bias_{0}, self.weight_{0}, h)\nh = {1}\n", i, activation_script(layer.activation));
+    body += fmt::format("h = torch.addmm(self.bias_{0}, self.weight_{0}, h)\nh = {1}\n", i,
+                        activation_script(layer.activation));
   }
-  module.define(method(body + "y = (h.double() / self.output_factors + self.output_centre).t()\nreturn " + wrapping.result));
+  module.define(
+      method(body + "y = (h.double() / self.output_factors + self.output_centre).t()\nreturn " + wrapping.result));
 }
 
 std::vector<double> Model::operator()(const std::vector<double>& rows) const {
@@ -93,11 +96,15 @@ std::vector<double> Model::operator()(const std::vector<double>& rows) const {
   return result;
 }
 
-void Model::save(const std::filesystem::path& folder, std::string_view problem, const nlohmann::ordered_json& description) const {
+void Model::save(const std::filesystem::path& folder, std::string_view problem,
+                 const nlohmann::ordered_json& description) const {
   std::ostringstream network;
   script_->module.save(network);
-  nlohmann::ordered_json all{{"format", "lamina model"}, {"version", format_version}, {"problem", problem},
-                             {"argument_count", arguments_}, {"checksum", checksum(network.str())}};
+  nlohmann::ordered_json all{{"format", "lamina model"},
+                             {"version", format_version},
+                             {"problem", problem},
+                             {"argument_count", arguments_},
+                             {"checksum", checksum(network.str())}};
   all.update(description);
   write_file(folder / "network.pt", network.str());
   write_file(folder / "model.json", all.dump(2) + "\n");
@@ -106,16 +113,20 @@ void Model::save(const std::filesystem::path& folder, std::string_view problem, 
 Model Model::load(const std::filesystem::path& folder, std::string_view problem, nlohmann::ordered_json& description) {
   const std::string file = (folder / "model.json").string();
   description = nlohmann::ordered_json::parse(read_file(file, largest_file), nullptr, false);
-  if (!description.is_object() || description["format"] != "lamina model" || !description["argument_count"].is_number_unsigned()) {
+  if (!description.is_object() || description["format"] != "lamina model" ||
+      !description["argument_count"].is_number_unsigned()) {
     throw input_error("{} is damaged or is not a model of lamina; train it again", file);
   }
   if (description["version"] != format_version) {
-    throw input_error("{} has format version {}, and this lamina reads version {}; use a newer lamina", file, description["version"].dump(), format_version);
+    throw input_error("{} has format version {}, and this lamina reads version {}; use a newer lamina", file,
+                      description["version"].dump(), format_version);
   }
-  if (description["problem"] != problem) throw input_error("{0} is not a {1} model; make one with `lamina {1} train`", file, problem);
+  if (description["problem"] != problem)
+    throw input_error("{0} is not a {1} model; make one with `lamina {1} train`", file, problem);
   const std::string bytes = read_file(folder / "network.pt", largest_file);
   if (description["checksum"] != checksum(bytes)) {
-    throw input_error("{} is damaged or belongs to another model; copy the whole folder, or train it again", (folder / "network.pt").string());
+    throw input_error("{} is damaged or belongs to another model; copy the whole folder, or train it again",
+                      (folder / "network.pt").string());
   }
   Model model(description["argument_count"].get<std::size_t>());
   std::istringstream network(bytes);

@@ -27,9 +27,11 @@ public:
   Model(const Wrapping& wrapping, std::size_t arguments, const TrainedNetwork& network);
 
   /// Reads what `save` wrote. Another problem's model, a later format or a damaged file is an input error.
-  [[nodiscard]] static Model load(const std::filesystem::path& folder, std::string_view problem, nlohmann::ordered_json& description);
+  [[nodiscard]] static Model load(const std::filesystem::path& folder, std::string_view problem,
+                                  nlohmann::ordered_json& description);
   /// Writes `network.pt`, and `description` as `model.json`.
-  void save(const std::filesystem::path& folder, std::string_view problem, const nlohmann::ordered_json& description) const;
+  void save(const std::filesystem::path& folder, std::string_view problem,
+            const nlohmann::ordered_json& description) const;
 
   /// Takes and gives one row after another.
   [[nodiscard]] std::vector<double> operator()(const std::vector<double>& rows) const;

@@ -3,7 +3,6 @@
 #include <ATen/ATen.h>
 #include <c10/core/InferenceMode.h>
 
-
 namespace lamina::surrogate {
 namespace {
 
@@ -37,15 +36,18 @@ const std::vector<Activation>& activations() {
        [](In z, In, Tensor& g) { at::hardtanh_backward_out(g, g, z, -2.5, 2.5).mul_(0.2); }},
       {"softplus", "log(1 + exp(z))", "torch.softplus(h)", [](In z, Tensor& h) { at::softplus_out(h, z); },
        [](In z, In, Tensor& g) { g.mul_(z.sigmoid()); }},
-      {"softsign", "z / (1 + abs(z))", "h / (1 + torch.abs(h))", [](In z, Tensor& h) { at::div_out(h, z, z.abs().add_(1)); },
+      {"softsign", "z / (1 + abs(z))", "h / (1 + torch.abs(h))",
+       [](In z, Tensor& h) { at::div_out(h, z, z.abs().add_(1)); },
        [](In z, In, Tensor& g) { g.div_(z.abs().add_(1).square_()); }},
-      {"softmax", "exp(z), scaled to a sum of 1 over the layer", "torch.softmax(h, 0)", [](In z, Tensor& h) { h.copy_(z.softmax(0)); },
+      {"softmax", "exp(z), scaled to a sum of 1 over the layer", "torch.softmax(h, 0)",
+       [](In z, Tensor& h) { h.copy_(z.softmax(0)); },
        [](In, In h, Tensor& g) { g.sub_((g * h).sum(0, true)).mul_(h); }},
       {"elu", "z above 0, exp(z) - 1 below", "torch.elu(h)", [](In z, Tensor& h) { at::elu_out(h, z); },
        [](In, In h, Tensor& g) { at::elu_backward_out(g, g, 1, 1, 1, true, h); }},
       {"selu", "the scaled elu", "torch.selu(h)", [](In z, Tensor& h) { at::elu_out(h, z, selu_alpha, selu_scale); },
        [](In, In h, Tensor& g) { at::elu_backward_out(g, g, selu_alpha, selu_scale, 1, true, h); }},
-      {"exponential", "exp(z)", "torch.exp(h)", [](In z, Tensor& h) { at::exp_out(h, z); }, [](In, In h, Tensor& g) { g.mul_(h); }},
+      {"exponential", "exp(z)", "torch.exp(h)", [](In z, Tensor& h) { at::exp_out(h, z); },
+       [](In, In h, Tensor& g) { g.mul_(h); }},
       {"linear", "z", "h", [](In z, Tensor& h) { h.copy_(z); }, [](In, In, Tensor&) {}},
   };
   return table;
@@ -53,7 +55,8 @@ const std::vector<Activation>& activations() {
 
 at::Device device_of(std::string_view name) {
   const bool has_cuda = at::hasCUDA() && at::getNumGPUs() > 0;
-  if (name == "cuda" && !has_cuda) throw input_error("training.device: this LibTorch has no CUDA, or finds no GPU; use cpu");
+  if (name == "cuda" && !has_cuda)
+    throw input_error("training.device: this LibTorch has no CUDA, or finds no GPU; use cpu");
   return name != "cpu" && has_cuda ? at::kCUDA : at::kCPU;
 }
 
@@ -96,7 +99,7 @@ struct Network::Tensors {
     const Activation* activation = nullptr;
     double dropout = 0;
     Tensor weights, weights_back, weights_gradient;
-    Tensor input, input_turned;  ///< with a last row of ones, for the bias
+    Tensor input, input_turned;     ///< with a last row of ones, for the bias
     Tensor z, h, output, gradient;  ///< `output` is `h` after dropout, and part of the next input
     Mirrored mask;
   };
@@ -105,7 +108,8 @@ struct Network::Tensors {
   std::vector<Stage> stages;
 };
 
-Network::Network(const Layers& layers, std::size_t batch, std::string_view device) : tensors_(std::make_unique<Tensors>()) {
+Network::Network(const Layers& layers, std::size_t batch, std::string_view device)
+    : tensors_(std::make_unique<Tensors>()) {
   const c10::InferenceMode no_autograd;
   const at::Device where = device_of(device);
   const auto samples = static_cast<long>(batch);

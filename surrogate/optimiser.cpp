@@ -51,8 +51,9 @@ void adadelta(const Update& u) {
 }
 
 void adam(const Update& u) {
-  fused(u, u.rate * std::sqrt(debias(beta_2, u)) / debias(beta_1, u),
-        [](float g, float& m, float& v) { return average(m, g, beta_1) / (std::sqrt(average(v, g * g, beta_2)) + epsilon); });
+  fused(u, u.rate * std::sqrt(debias(beta_2, u)) / debias(beta_1, u), [](float g, float& m, float& v) {
+    return average(m, g, beta_1) / (std::sqrt(average(v, g * g, beta_2)) + epsilon);
+  });
 }
 
 void adamax(const Update& u) {
@@ -70,7 +71,8 @@ void nadam(const Update& u) {
   const auto of_mean = static_cast<float>(momentum(u.number + 1) / (1 - product * momentum(u.number + 1)));
   const auto of_square = static_cast<float>(1 / debias(beta_2, u));
   fused(u, u.rate, [=](float g, float& m, float& v) {
-    return (of_gradient * g + of_mean * average(m, g, beta_1)) / (std::sqrt(of_square * average(v, g * g, beta_2)) + epsilon);
+    return (of_gradient * g + of_mean * average(m, g, beta_1)) /
+           (std::sqrt(of_square * average(v, g * g, beta_2)) + epsilon);
   });
 }
 

@@ -15,7 +15,8 @@ struct LayerKeys {
       : width(Key::integer(prefix + "width", "Neurons of " + which).within(1, 4096)),
         activation(Key::choice(prefix + "activation", activation_choices(), "Activation of " + which)),
         initialiser(Key::choice(prefix + "initialiser", choices_of(initialisers()), "First weights of " + which)),
-        dropout(Key::quantity(prefix + "dropout", units::number, "Share of neurons that drop out in " + which).within(0, 0.95)) {}
+        dropout(Key::quantity(prefix + "dropout", units::number, "Share of neurons that drop out in " + which)
+                    .within(0, 0.95)) {}
 
   Key width, activation, initialiser, dropout;
 };
@@ -23,31 +24,64 @@ struct LayerKeys {
 const LayerKeys first("training.", "the hidden layers.");
 const LayerKeys later("training.later.", "the hidden layers after the first, if they differ.");
 const Key depth = Key::integer("training.hidden_layers", "How many there are.").within(1, 32);
-const Key output_initialiser = Key::choice("training.output_initialiser", choices_of(initialisers()), "First weights of the output layer, which is linear.");
+const Key output_initialiser = Key::choice("training.output_initialiser", choices_of(initialisers()),
+                                           "First weights of the output layer, which is linear.");
 const Key scaling = Key::choice("training.scaling", scaling_choices(), "How the inputs are scaled.");
 const Key optimiser = Key::choice("training.optimiser", choices_of(optimisers()), "How the weights are updated.");
-const Key rate = Key::quantity("training.learning_rate", units::number, "The highest rate. The default is the optimiser's.").positive(100);
-const Key schedule = Key::choice("training.schedule", {{"one-cycle", "a short rise, then a straight fall to zero"}, {"constant", "no change"}}, "How the rate changes.");
-const Key loss = Key::choice("training.loss", {{"squared", "the mean squared error"}, {"absolute", "the mean absolute error, smoothed at zero"}}, "What is minimised, on scaled outputs.");
+const Key rate =
+    Key::quantity("training.learning_rate", units::number, "The highest rate. The default is the optimiser's.")
+        .positive(100);
+const Key schedule = Key::choice(
+    "training.schedule", {{"one-cycle", "a short rise, then a straight fall to zero"}, {"constant", "no change"}},
+    "How the rate changes.");
+const Key loss = Key::choice(
+    "training.loss", {{"squared", "the mean squared error"}, {"absolute", "the mean absolute error, smoothed at zero"}},
+    "What is minimised, on scaled outputs.");
 const Key batch = Key::integer("training.batch", "Rows in a step, over all ranks.").within(1, 1e6);
 const Key steps = Key::integer("training.steps", "How long to train.").within(1, 1e9);
-const Key epochs = Key::quantity("training.epochs", units::number, "The same in passes over the rows. Give one of the two.").positive(1e6);
-const Key device = Key::choice("training.device", {{"auto", "a GPU if LibTorch finds one"}, {"cpu", "the rank's core"}, {"cuda", "an NVIDIA GPU"}}, "Where the network runs while it learns.").otherwise("auto");
+const Key epochs =
+    Key::quantity("training.epochs", units::number, "The same in passes over the rows. Give one of the two.")
+        .positive(1e6);
+const Key device =
+    Key::choice("training.device",
+                {{"auto", "a GPU if LibTorch finds one"}, {"cpu", "the rank's core"}, {"cuda", "an NVIDIA GPU"}},
+                "Where the network runs while it learns.")
+        .otherwise("auto");
 
 Key preset_key(const std::vector<Preset>& presets) {
-  return Key::choice("training.recipe", choices_of(presets), "Gives values to the keys of the network and its training that the case leaves out.")
+  return Key::choice("training.recipe", choices_of(presets),
+                     "Gives values to the keys of the network and its training that the case leaves out.")
       .otherwise(std::string(presets.front().name));
 }
 
 }  // namespace
 
 std::vector<Key> recipe_keys(const std::vector<Preset>& presets) {
-  return {preset_key(presets), depth, first.width, first.activation, first.initialiser, first.dropout, output_initialiser, scaling, optimiser,
-          rate, schedule, loss, batch, steps, epochs, device, later.width, later.activation, later.initialiser, later.dropout};
+  return {preset_key(presets),
+          depth,
+          first.width,
+          first.activation,
+          first.initialiser,
+          first.dropout,
+          output_initialiser,
+          scaling,
+          optimiser,
+          rate,
+          schedule,
+          loss,
+          batch,
+          steps,
+          epochs,
+          device,
+          later.width,
+          later.activation,
+          later.initialiser,
+          later.dropout};
 }
 
 Case with_preset(const Case& input, const std::vector<Preset>& presets) {
-  if (input.has(steps) && input.has(epochs)) throw input.error(epochs, "training.steps is given too; remove one of them");
+  if (input.has(steps) && input.has(epochs))
+    throw input.error(epochs, "training.steps is given too; remove one of them");
   const Preset& preset = choose(presets, input.text(preset_key(presets)));
   Case base = Case(input.schema()).with_toml("[training]\n" + preset.toml, preset.name);
   if (input.has(steps)) base = base.without(epochs.name);
@@ -57,9 +91,12 @@ Case with_preset(const Case& input, const std::vector<Preset>& presets) {
 Recipe read_recipe(const Case& input) {
   Recipe recipe;
   for (long i = 0; i < input.integer(depth); ++i) {
-    const auto pick = [&](Key LayerKeys::* key) -> const Key& { return i > 0 && input.has(later.*key) ? later.*key : first.*key; };
-    recipe.hidden.push_back({0, static_cast<std::size_t>(input.integer(pick(&LayerKeys::width))), input.text(pick(&LayerKeys::activation)),
-                             input.text(pick(&LayerKeys::initialiser)), input.number_or(pick(&LayerKeys::dropout), 0)});
+    const auto pick = [&](Key LayerKeys::* key) -> const Key& {
+      return i > 0 && input.has(later.*key) ? later.*key : first.*key;
+    };
+    recipe.hidden.push_back({0, static_cast<std::size_t>(input.integer(pick(&LayerKeys::width))),
+                             input.text(pick(&LayerKeys::activation)), input.text(pick(&LayerKeys::initialiser)),
+                             input.number_or(pick(&LayerKeys::dropout), 0)});
   }
   recipe.output_initialiser = input.text(output_initialiser);
   recipe.scaling = input.text(scaling);

@@ -9,7 +9,9 @@ namespace {
 
 using Rows = Eigen::Map<const Eigen::MatrixXf>;  // a column for each row
 
-Eigen::Map<Eigen::VectorXd> as_vector(std::vector<double>& values) { return {values.data(), static_cast<Eigen::Index>(values.size())}; }
+Eigen::Map<Eigen::VectorXd> as_vector(std::vector<double>& values) {
+  return {values.data(), static_cast<Eigen::Index>(values.size())};
+}
 
 Scaling centred(const Rows& rows, double count, const Communicator& communicator) {
   Scaling scaling{std::vector<double>(rows.rows()), {}, std::vector<double>(rows.rows())};
@@ -21,11 +23,13 @@ Scaling centred(const Rows& rows, double count, const Communicator& communicator
 
 Scaling standard(const Rows& rows, double count, const Communicator& communicator) {
   Scaling scaling = centred(rows, count, communicator);
-  for (const auto& row : rows.colwise()) as_vector(scaling.factors) += (row.cast<double>() - as_vector(scaling.centre)).cwiseAbs2();
+  for (const auto& row : rows.colwise())
+    as_vector(scaling.factors) += (row.cast<double>() - as_vector(scaling.centre)).cwiseAbs2();
   communicator.sum(scaling.factors);
   for (std::size_t i = 0; i < scaling.factors.size(); ++i) {
     const double deviation = std::sqrt(scaling.factors[i] / count);
-    scaling.factors[i] = deviation > 1e-6 * std::abs(scaling.centre[i]) ? 1 / deviation : 1 / std::max(1.0, std::abs(scaling.centre[i]));
+    scaling.factors[i] =
+        deviation > 1e-6 * std::abs(scaling.centre[i]) ? 1 / deviation : 1 / std::max(1.0, std::abs(scaling.centre[i]));
   }
   return scaling;
 }
@@ -91,7 +95,8 @@ void Scaling::apply(std::vector<float>& rows) const {
   for (std::size_t first = 0; first < rows.size(); first += width) {
     for (std::size_t j = 0; j < width; ++j) offsets[j] = rows[first + j] - centre[j];
     for (std::size_t i = 0; i < factors.size(); ++i) {
-      const double value = basis.empty() ? offsets[i] : std::inner_product(offsets.begin(), offsets.end(), &basis[i * width], 0.0);
+      const double value =
+          basis.empty() ? offsets[i] : std::inner_product(offsets.begin(), offsets.end(), &basis[i * width], 0.0);
       rows[written++] = static_cast<float>(factors[i] * value);
     }
   }
@@ -100,7 +105,8 @@ void Scaling::apply(std::vector<float>& rows) const {
 
 std::vector<Choice> scaling_choices() { return choices_of(methods()); }
 
-Scaling fit_scaling(std::string_view name, const std::vector<float>& rows, std::size_t width, const Communicator& communicator) {
+Scaling fit_scaling(std::string_view name, const std::vector<float>& rows, std::size_t width,
+                    const Communicator& communicator) {
   const Rows matrix(rows.data(), static_cast<Eigen::Index>(width), static_cast<Eigen::Index>(rows.size() / width));
   return choose(methods(), name).fit(matrix, communicator.sum(static_cast<double>(matrix.cols())), communicator);
 }

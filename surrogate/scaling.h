@@ -21,6 +21,7 @@ struct Scaling {
 [[nodiscard]] std::vector<Choice> scaling_choices();
 
 /// The scaling of that name for all ranks' rows of `width` values.
-[[nodiscard]] Scaling fit_scaling(std::string_view name, const std::vector<float>& rows, std::size_t width, const Communicator& communicator);
+[[nodiscard]] Scaling fit_scaling(std::string_view name, const std::vector<float>& rows, std::size_t width,
+                                  const Communicator& communicator);
 
 }  // namespace lamina::surrogate

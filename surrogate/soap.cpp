@@ -20,7 +20,9 @@ class Cursor {
 public:
   explicit Cursor(const float* values) : next_(const_cast<float*>(values)) {}
 
-  at::Tensor take(long rows, long columns) { return at::from_blob(std::exchange(next_, next_ + rows * columns), {rows, columns}); }
+  at::Tensor take(long rows, long columns) {
+    return at::from_blob(std::exchange(next_, next_ + rows * columns), {rows, columns});
+  }
 
 private:
   float* next_;
@@ -29,14 +31,16 @@ private:
 /// One step of subspace iteration, which follows the slowly changing eigenvectors and keeps them in order.
 void turn(const at::Tensor& covariance, at::Tensor& basis, bool is_first) {
   const at::Tensor start = is_first ? at::eye(basis.size(0)) : basis;
-  basis.copy_(std::get<0>(at::linalg_qr(at::mm(covariance.div(covariance.trace().add(1e-30)), start).add_(start, 1e-7))));
+  basis.copy_(
+      std::get<0>(at::linalg_qr(at::mm(covariance.div(covariance.trace().add(1e-30)), start).add_(start, 1e-7))));
 }
 
 }  // namespace
 
 std::size_t soap_state_size(const Layers& layers) {
   std::size_t size = 0;
-  for (const Layer& layer : layers) size += 2 * (layer.size() + layer.outputs * layer.outputs + (layer.inputs + 1) * (layer.inputs + 1));
+  for (const Layer& layer : layers)
+    size += 2 * (layer.size() + layer.outputs * layer.outputs + (layer.inputs + 1) * (layer.inputs + 1));
   return size;
 }
 

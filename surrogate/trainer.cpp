@@ -66,7 +66,8 @@ private:
 
 /// Runs the rows through the network, and leaves the gradient of their mean loss, over `ranks`, in its outputs.
 /// Returns that loss.
-double evaluate(Network& network, const Dataset& data, const std::vector<std::uint32_t>& rows, const Recipe& recipe, int ranks, Random* dropout) {
+double evaluate(Network& network, const Dataset& data, const std::vector<std::uint32_t>& rows, const Recipe& recipe,
+                int ranks, Random* dropout) {
   const std::size_t batch = rows.size();
   float* inputs = network.inputs();
   for (std::size_t b = 0; b < batch; ++b) {
@@ -92,12 +93,14 @@ double evaluate(Network& network, const Dataset& data, const std::vector<std::ui
 }
 
 /// The mean loss on up to 4,096 rows, spread evenly over this rank's.
-double sampled_loss(Network& network, const Dataset& data, std::size_t batch, const Recipe& recipe, const Communicator& team) {
+double sampled_loss(Network& network, const Dataset& data, std::size_t batch, const Recipe& recipe,
+                    const Communicator& team) {
   const std::size_t batches = (std::min<std::size_t>(data.rows(), 4096) + batch - 1) / batch;
   std::vector<std::uint32_t> rows(batch);
   std::vector<double> sums{0, static_cast<double>(batches)};
   for (std::size_t k = 0; k < batches; ++k) {
-    for (std::size_t b = 0; b < batch; ++b) rows[b] = static_cast<std::uint32_t>((k * batch + b) * data.rows() / (batches * batch));
+    for (std::size_t b = 0; b < batch; ++b)
+      rows[b] = static_cast<std::uint32_t>((k * batch + b) * data.rows() / (batches * batch));
     sums[0] += evaluate(network, data, rows, recipe, 1, nullptr);
   }
   team.sum(sums);
@@ -126,8 +129,11 @@ TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& ru
     training = gather(training, run.communicator);
     validation = gather(validation, run.communicator);
   }
-  TrainedNetwork result{fit_scaling(recipe.scaling, training.x, training.inputs, team),
-                        fit_scaling(recipe.scaling == "min-max" ? "min-max" : "standard", training.y, training.outputs, team), {}, run.start};
+  TrainedNetwork result{
+      fit_scaling(recipe.scaling, training.x, training.inputs, team),
+      fit_scaling(recipe.scaling == "min-max" ? "min-max" : "standard", training.y, training.outputs, team),
+      {},
+      run.start};
   scale(result, training);
   scale(result, validation);
   result.layers = recipe.layers(training.inputs, training.outputs);
@@ -144,7 +150,8 @@ TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& ru
 
   RowStream stream(training, run.random.fork("order").fork(team.rank()));
   const Random dropouts = run.random.fork("dropout").fork(team.rank());
-  const double steps_per_epoch = team.sum(static_cast<double>(stream.epoch_length())) / static_cast<double>(rows.size() * team.size());
+  const double steps_per_epoch =
+      team.sum(static_cast<double>(stream.epoch_length())) / static_cast<double>(rows.size() * team.size());
   const long steps = recipe.epochs > 0 ? std::lround(std::ceil(recipe.epochs * steps_per_epoch)) : recipe.steps;
   const FlushDenormals flush;
   while (state.step < steps) {
@@ -156,7 +163,8 @@ TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& ru
       loss += evaluate(network, training, rows, recipe, team.size(), &dropout);
       float* gradient = network.backward();
       team.reduce(gradient, state.weights.size(), MPI_SUM);
-      optimiser.update({result.layers, static_cast<double>(state.step), rate_at(recipe, state.step, steps), gradient, network.weights(), state.optimiser.data()});
+      optimiser.update({result.layers, static_cast<double>(state.step), rate_at(recipe, state.step, steps), gradient,
+                        network.weights(), state.optimiser.data()});
     }
     std::copy_n(network.weights(), state.weights.size(), state.weights.begin());
     state.epochs.push_back(static_cast<double>(state.step) / steps_per_epoch);

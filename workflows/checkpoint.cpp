@@ -33,9 +33,13 @@ Json Checkpoint::load() const {
     bytes = read_file(job_.checkpoint, 1U << 30U);
     Json saved = Json::from_cbor(bytes, true, false);
     const std::string name = job_.checkpoint.string();
-    if (!saved.is_object() || saved["format"] != "lamina checkpoint") throw input_error("{} is damaged; start again with --overwrite and without --resume", name);
+    if (!saved.is_object() || saved["format"] != "lamina checkpoint")
+      throw input_error("{} is damaged; start again with --overwrite and without --resume", name);
     if (saved["version"] != format_version) throw input_error("{} is from a newer lamina; resume with that", name);
-    if (saved["identity"] != identity_) throw input_error("{} is from another case or seed; resume with those, or start again with --overwrite and without --resume", name);
+    if (saved["identity"] != identity_)
+      throw input_error(
+          "{} is from another case or seed; resume with those, or start again with --overwrite and without --resume",
+          name);
   });
   bytes = job_.ranks.all_gather(bytes).front();
   return bytes.empty() ? Json() : Json::from_cbor(bytes)["state"];
@@ -47,7 +51,9 @@ void Checkpoint::offer(double interval, const std::function<Json()>& state) {
   if (!stops && seconds_of(since_save_, job_) < interval) return;
   job_.ranks.on_root([&] {
     std::string bytes;
-    Json::to_cbor({{"format", "lamina checkpoint"}, {"version", format_version}, {"identity", identity_}, {"state", state()}}, bytes);
+    Json::to_cbor(
+        {{"format", "lamina checkpoint"}, {"version", format_version}, {"identity", identity_}, {"state", state()}},
+        bytes);
     write_file(job_.checkpoint, bytes);
   });
   since_save_ = {};

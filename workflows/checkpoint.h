@@ -17,9 +17,11 @@ public:
   Checkpoint& operator=(const Checkpoint&) = delete;
   ~Checkpoint();
 
-  /// What was saved, if the job resumes and there is a checkpoint; else null. One of another identity is an input error.
+  /// What was saved, if the job resumes and there is a checkpoint; else null. One of another identity is an input
+  /// error.
   [[nodiscard]] Json load() const;
-  /// Saves the root's state if the last save is `interval` seconds old, or if a signal came, which then stops the program.
+  /// Saves the root's state if the last save is `interval` seconds old, or if a signal came, which then stops the
+  /// program.
   void offer(double interval, const std::function<Json()>& state);
 
 private:

@@ -12,17 +12,22 @@ namespace lamina {
 
 namespace keys {
 const Key seed = Key::integer("seed", "Of all random numbers.").within(0, 1e15).otherwise("1");
-const Key field_frames = Key::integer("output.field_frames", "How many field files a run writes; 0 for none.").within(0, 1e5).otherwise("40");
+const Key field_frames = Key::integer("output.field_frames", "How many field files a run writes; 0 for none.")
+                             .within(0, 1e5)
+                             .otherwise("40");
 }  // namespace keys
 
-Random random_for(const Case& input, std::string_view purpose) { return Random(input.integer(keys::seed)).fork(purpose); }
+Random random_for(const Case& input, std::string_view purpose) {
+  return Random(input.integer(keys::seed)).fork(purpose);
+}
 
 namespace {
 
 /// What `--check` left is no result, so the run that follows may replace it.
 bool holds_only_a_check(const std::filesystem::path& folder) {
   const Json summary = Json::parse(std::ifstream(folder / "summary.json"), nullptr, false);
-  return summary.contains("check") && !std::filesystem::exists(folder / "card.k") && !std::filesystem::exists(folder / "cards");
+  return summary.contains("check") && !std::filesystem::exists(folder / "card.k") &&
+         !std::filesystem::exists(folder / "cards");
 }
 
 std::string text_of(const post::Report& report, bool is_quiet) {
@@ -37,17 +42,35 @@ std::string text_of(const post::Report& report, bool is_quiet) {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> table{
-      {"tensile", "simulate", "Run one finite-element tensile test", tensile::simulate, {"curve.csv", "curve.partial.csv", "fields.pvd", "fields"}},
+      {"tensile",
+       "simulate",
+       "Run one finite-element tensile test",
+       tensile::simulate,
+       {"curve.csv", "curve.partial.csv", "fields.pvd", "fields"}},
       {"tensile", "train", "Sample, simulate and train the inverse network", tensile::train, {"model"}},
-      {"tensile", "calibrate", "Turn measured curves into a material card", tensile::calibrate, {"card.k", "card.inp", "card.rad", "fit.csv", "cards"}},
-      {"thermal", "simulate", "Run one finite-element deposition", thermal::simulate, {"probes.csv", "melt_pool.csv", "fields.pvd", "fields"}},
+      {"tensile",
+       "calibrate",
+       "Turn measured curves into a material card",
+       tensile::calibrate,
+       {"card.k", "card.inp", "card.rad", "fit.csv", "cards"}},
+      {"thermal",
+       "simulate",
+       "Run one finite-element deposition",
+       thermal::simulate,
+       {"probes.csv", "melt_pool.csv", "fields.pvd", "fields"}},
       {"thermal", "train", "Simulate and train the surrogate", thermal::train, {"model", "fields.pvd", "fields"}},
-      {"thermal", "predict", "Write what simulate writes, from the surrogate", thermal::predict, {"probes.csv", "melt_pool.csv", "fields.pvd", "fields"}},
+      {"thermal",
+       "predict",
+       "Write what simulate writes, from the surrogate",
+       thermal::predict,
+       {"probes.csv", "melt_pool.csv", "fields.pvd", "fields"}},
   };
   return table;
 }
 
-const Schema& schema_of(std::string_view problem) { return problem == "tensile" ? tensile::schema() : thermal::schema(); }
+const Schema& schema_of(std::string_view problem) {
+  return problem == "tensile" ? tensile::schema() : thermal::schema();
+}
 
 void add_common_files(Result& result) {
   result.summary["cautions"] = result.report.cautions;
@@ -56,7 +79,8 @@ void add_common_files(Result& result) {
   result.files["summary.json"] = result.summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string execute(const Command& command, const Case& input, Job job, const std::filesystem::path& output, bool overwrite, const Stopwatch& since_start) {
+std::string execute(const Command& command, const Case& input, Job job, const std::filesystem::path& output,
+                    bool overwrite, const Stopwatch& since_start) {
   const bool writes = !job.only_checks || command.run == tensile::calibrate;
   std::optional<ResultFolder> folder;
   job.ranks.on_root([&] {
@@ -74,7 +98,9 @@ std::string execute(const Command& command, const Case& input, Job job, const st
   Result result = command.run(input, job);
   if (!writes) return text_of(result.report, job.is_quiet);
   job.ranks.on_root([&] {
-    Json summary{{"command", fmt::format("{} {}", command.problem, command.name)}, {"version", LAMINA_VERSION}, {"ranks", job.ranks.size()}};
+    Json summary{{"command", fmt::format("{} {}", command.problem, command.name)},
+                 {"version", LAMINA_VERSION},
+                 {"ranks", job.ranks.size()}};
     if (job.only_checks) summary["check"] = true;
     if (!result.failure.empty()) summary["failure"] = result.failure;
     summary.update(result.summary);
@@ -86,7 +112,8 @@ std::string execute(const Command& command, const Case& input, Job job, const st
     if (job.resumes) std::filesystem::remove(job.checkpoint);
   });
   if (!result.failure.empty()) throw failure("{}; see {}", result.failure, (output / "report.html").string());
-  return text_of(result.report, job.is_quiet) + fmt::format("Results are in {0}; open {1}\n", output.string(), (output / "report.html").string());
+  return text_of(result.report, job.is_quiet) +
+         fmt::format("Results are in {0}; open {1}\n", output.string(), (output / "report.html").string());
 }
 
 }  // namespace lamina

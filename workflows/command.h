@@ -24,6 +24,7 @@ void add_common_files(Result& result);
 
 /// Runs the command, and puts its results into `output` together. Returns the root's short text for standard output.
 /// Partial results are written and then thrown as a failure.
-[[nodiscard]] std::string execute(const Command& command, const Case& input, Job job, const std::filesystem::path& output, bool overwrite, const Stopwatch& since_start);
+[[nodiscard]] std::string execute(const Command& command, const Case& input, Job job,
+                                  const std::filesystem::path& output, bool overwrite, const Stopwatch& since_start);
 
 }  // namespace lamina

@@ -52,6 +52,8 @@ extern const Key seed, field_frames;
 [[nodiscard]] Random random_for(const Case& input, std::string_view purpose);
 
 /// The most that any rank's stopwatch shows.
-[[nodiscard]] inline double seconds_of(const Stopwatch& watch, const Job& job) { return job.ranks.max(watch.seconds()); }
+[[nodiscard]] inline double seconds_of(const Stopwatch& watch, const Job& job) {
+  return job.ranks.max(watch.seconds());
+}
 
 }  // namespace lamina

@@ -12,10 +12,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingState, step, weights, optimiser, epoc
 namespace keys {
 const Key vary = Key::of_kind(Key::Kind::range, "training.vary.*", "The range of any numeric key.");
 const Key simulations = Key::integer("training.simulations", "Runs to train on.").within(2, 1e7);
-const Key validation_simulations = Key::integer("training.validation_simulations", "Further runs, to judge the network on.").within(1, 1e7);
-const Key training_range = Key::quantity("training.training_range", units::share, "The middle share of each range to train on.").positive(1).otherwise("100 %");
-const Key validation_range = Key::quantity("training.validation_range", units::share, "The same for validation. Errors are scaled by the full ranges.").positive(1).otherwise("100 %");
-const Key sampling = Key::choice("training.sampling", choices_of(calibration::samplers()), "How the runs are spread over the ranges.").otherwise("latin-hypercube");
+const Key validation_simulations =
+    Key::integer("training.validation_simulations", "Further runs, to judge the network on.").within(1, 1e7);
+const Key training_range =
+    Key::quantity("training.training_range", units::share, "The middle share of each range to train on.")
+        .positive(1)
+        .otherwise("100 %");
+const Key validation_range = Key::quantity("training.validation_range", units::share,
+                                           "The same for validation. Errors are scaled by the full ranges.")
+                                 .positive(1)
+                                 .otherwise("100 %");
+const Key sampling =
+    Key::choice("training.sampling", choices_of(calibration::samplers()), "How the runs are spread over the ranges.")
+        .otherwise("latin-hypercube");
 }  // namespace keys
 
 namespace {
@@ -27,23 +36,28 @@ std::filesystem::path model_folder(const std::filesystem::path& folder) {
 
 std::string layers_text(const surrogate::Layers& layers) {
   std::string text = std::to_string(layers.front().inputs);
-  for (const surrogate::Layer& layer : layers) text += fmt::format(" → {}{}", layer.outputs, &layer == &layers.back() ? "" : " " + layer.activation);
+  for (const surrogate::Layer& layer : layers)
+    text += fmt::format(" → {}{}", layer.outputs, &layer == &layers.back() ? "" : " " + layer.activation);
   return text;
 }
 
 }  // namespace
 
-std::vector<Key> learning_keys(int simulations, int validation_simulations, const std::vector<surrogate::Preset>& presets) {
-  return Schema({{keys::simulations.otherwise(std::to_string(simulations)), keys::validation_simulations.otherwise(std::to_string(validation_simulations)),
-                  keys::training_range, keys::validation_range, keys::sampling, keys::vary},
-                 surrogate::recipe_keys(presets)}).keys();
+std::vector<Key> learning_keys(int simulations, int validation_simulations,
+                               const std::vector<surrogate::Preset>& presets) {
+  return Schema({{keys::simulations.otherwise(std::to_string(simulations)),
+                  keys::validation_simulations.otherwise(std::to_string(validation_simulations)), keys::training_range,
+                  keys::validation_range, keys::sampling, keys::vary},
+                 surrogate::recipe_keys(presets)})
+      .keys();
 }
 
 calibration::Design design_of(const Case& input, std::size_t dimensions, bool is_validation) {
   const Key& count = is_validation ? keys::validation_simulations : keys::simulations;
   calibration::Design design;
   at_place(count.name, [&] {
-    design = choose(calibration::samplers(), input.text(keys::sampling)).draw(input.integer(count), dimensions, random_for(input, count.name));
+    design = choose(calibration::samplers(), input.text(keys::sampling))
+                 .draw(input.integer(count), dimensions, random_for(input, count.name));
   });
   const double share = input.number(is_validation ? keys::validation_range : keys::training_range);
   for (auto& point : design) {
@@ -52,28 +66,37 @@ calibration::Design design_of(const Case& input, std::size_t dimensions, bool is
   return design;
 }
 
-surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe, surrogate::Dataset training, surrogate::Dataset validation,
-                                const Job& job, Result& result) {
+surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe, surrogate::Dataset training,
+                                surrogate::Dataset validation, const Job& job, Result& result) {
   const Stopwatch watch;
   Checkpoint checkpoint(job, input.to_toml());
-  surrogate::TrainingRun run{recipe, random_for(input, "network"), job.ranks, {}, [&](const surrogate::TrainingState& state) {
-                               checkpoint.offer(20, [&] { return Json(nlohmann::json(state)); });
-                             }};
-  if (const Json saved = checkpoint.load(); !saved.is_null()) run.start = nlohmann::json(saved).get<surrogate::TrainingState>();
+  surrogate::TrainingRun run{
+      recipe, random_for(input, "network"), job.ranks, {}, [&](const surrogate::TrainingState& state) {
+        checkpoint.offer(20, [&] { return Json(nlohmann::json(state)); });
+      }};
+  if (const Json saved = checkpoint.load(); !saved.is_null())
+    run.start = nlohmann::json(saved).get<surrogate::TrainingState>();
   Progress progress = job.progress("training");
   surrogate::TrainedNetwork network = surrogate::train(std::move(training), std::move(validation), run, progress);
 
   const surrogate::TrainingState& state = network.state;
   result.summary["seconds"]["train"] = seconds_of(watch, job);
-  result.summary["network"] = {{"layers", layers_text(network.layers)}, {"weights", state.weights.size()}, {"optimiser", recipe.optimiser},
-                               {"learning_rate", recipe.rate}, {"batch", recipe.batch}, {"steps", state.step}, {"epochs", state.epochs.back()}};
-  result.report.notes.push_back(fmt::format("Network {}; {} steps of {} rows with {}.", layers_text(network.layers), state.step, recipe.batch, recipe.optimiser));
-  result.report.parts.emplace_back(post::Plot{"Learning curve", {"epoch"}, {"loss on scaled outputs", units::number, true},
-                                              {{"training", state.epochs, state.training_loss}, {"validation", state.epochs, state.validation_loss}}});
+  result.summary["network"] = {
+      {"layers", layers_text(network.layers)}, {"weights", state.weights.size()}, {"optimiser", recipe.optimiser},
+      {"learning_rate", recipe.rate},          {"batch", recipe.batch},           {"steps", state.step},
+      {"epochs", state.epochs.back()}};
+  result.report.notes.push_back(fmt::format("Network {}; {} steps of {} rows with {}.", layers_text(network.layers),
+                                            state.step, recipe.batch, recipe.optimiser));
+  result.report.parts.emplace_back(post::Plot{
+      "Learning curve",
+      {"epoch"},
+      {"loss on scaled outputs", units::number, true},
+      {{"training", state.epochs, state.training_loss}, {"validation", state.epochs, state.validation_loss}}});
   return network;
 }
 
-void save_model(const surrogate::Model& model, std::string_view problem, Json description, const Case& input, const Job& job) {
+void save_model(const surrogate::Model& model, std::string_view problem, Json description, const Case& input,
+                const Job& job) {
   description["lamina"] = LAMINA_VERSION;
   description["case"] = input.to_toml();
   job.ranks.on_root([&] {
@@ -87,13 +110,15 @@ StoredModel::StoredModel(const std::filesystem::path& folder, std::string_view p
 
 post::TextTable table_of(const std::vector<Range>& ranges, const Case& input) {
   post::TextTable table{"Ranges", {"key", "from", "to"}, {}};
-  for (const auto& [name, low, high] : ranges) table.rows.push_back({name, input.dimension(name).format(low, 5), input.dimension(name).format(high, 5)});
+  for (const auto& [name, low, high] : ranges)
+    table.rows.push_back({name, input.dimension(name).format(low, 5), input.dimension(name).format(high, 5)});
   return table;
 }
 
 Json json_of(const std::vector<Range>& ranges, const Case& input) {
   Json list = Json::array();
-  for (const auto& [name, low, high] : ranges) list.push_back({{"name", name}, {"unit", input.dimension(name).si}, {"low", low}, {"high", high}});
+  for (const auto& [name, low, high] : ranges)
+    list.push_back({{"name", name}, {"unit", input.dimension(name).si}, {"low", low}, {"high", high}});
   return list;
 }
 

@@ -11,17 +11,20 @@ namespace keys {
 extern const Key vary, simulations, validation_simulations, training_range, validation_range, sampling;
 }
 /// Those keys, and the network's.
-[[nodiscard]] std::vector<Key> learning_keys(int simulations, int validation_simulations, const std::vector<surrogate::Preset>& presets);
+[[nodiscard]] std::vector<Key> learning_keys(int simulations, int validation_simulations,
+                                             const std::vector<surrogate::Preset>& presets);
 
 /// The points of the unit cube to train on, or to validate on.
 [[nodiscard]] calibration::Design design_of(const Case& input, std::size_t dimensions, bool is_validation);
 
 /// Trains with progress and checkpoints, and adds the time, the recipe and the learning curve to the result.
-[[nodiscard]] surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe, surrogate::Dataset training,
-                                              surrogate::Dataset validation, const Job& job, Result& result);
+[[nodiscard]] surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe,
+                                              surrogate::Dataset training, surrogate::Dataset validation,
+                                              const Job& job, Result& result);
 
 /// Writes `model/` with the case inside its description, unless the job writes nothing.
-void save_model(const surrogate::Model& model, std::string_view problem, Json description, const Case& input, const Job& job);
+void save_model(const surrogate::Model& model, std::string_view problem, Json description, const Case& input,
+                const Job& job);
 
 /// A model as it was saved.
 struct StoredModel {

@@ -29,7 +29,9 @@ std::array<std::vector<double>, 2> pairs_of(const Keyword& keyword) {
   for (const auto& [text, line] : keyword.lines) {
     if (trim(text).empty()) continue;
     for (std::size_t i = 0; i < 2; ++i) columns[i].push_back(deck_number(comma_field(text, i), "a field", line));
-    if (comma_field(text, 2) != comma_field(keyword.lines.front().text, 2)) throw input_error("line {}: {} depends on temperature, which is not supported; keep one", line, title_of(keyword));
+    if (comma_field(text, 2) != comma_field(keyword.lines.front().text, 2))
+      throw input_error("line {}: {} depends on temperature, which is not supported; keep one", line,
+                        title_of(keyword));
   }
   if (columns[0].empty()) throw input_error("line {}: {} has no data", keyword.line, title_of(keyword));
   return columns;
@@ -63,8 +65,11 @@ void read_part(const Keyword& keyword, const UnitSystem& units, Card& card) {
     card.cowper_symonds_c = pairs_of(keyword)[0][0] / units.time;
     card.cowper_symonds_p = pairs_of(keyword)[1][0];
   }
-  for (const std::string_view other : {"*damage", "*potential", "*creep", "*visco", "*cyclic hardening", "*shear failure", "*tensile failure", "*porous", "*user material", "*hyper", "*drucker"}) {
-    if (title.starts_with(other)) throw input_error("line {}: {} changes this material and is not supported; remove it", keyword.line, title);
+  for (const std::string_view other :
+       {"*damage", "*potential", "*creep", "*visco", "*cyclic hardening", "*shear failure", "*tensile failure",
+        "*porous", "*user material", "*hyper", "*drucker"}) {
+    if (title.starts_with(other))
+      throw input_error("line {}: {} changes this material and is not supported; remove it", keyword.line, title);
   }
 }
 
@@ -72,12 +77,15 @@ void read_part(const Keyword& keyword, const UnitSystem& units, Card& card) {
 
 std::string write_abaqus(const Card& card, const UnitSystem& units) {
   std::vector<std::string> comments = card.comments;
-  if (card.stresses.size() > 1) comments.emplace_back("CalculiX takes no strain rates, so this file holds only the slowest curve.");
+  if (card.stresses.size() > 1)
+    comments.emplace_back("CalculiX takes no strain rates, so this file holds only the slowest curve.");
   std::string text = fmt::format("{}*MATERIAL, NAME=LAMINA_{}\n", comment_lines(comments, "**"), card.id);
   if (card.density > 0) text += fmt::format("*DENSITY\n{}\n", fixed_width(card.density / units.density, 16));
-  text += fmt::format("*ELASTIC\n{},{}\n*PLASTIC\n", fixed_width(card.modulus / units.stress, 16), fixed_width(card.poisson_ratio, 16));
+  text += fmt::format("*ELASTIC\n{},{}\n*PLASTIC\n", fixed_width(card.modulus / units.stress, 16),
+                      fixed_width(card.poisson_ratio, 16));
   for (std::size_t i = 0; i < card.strains.size(); ++i) {
-    text += fmt::format("{},{}\n", fixed_width(card.stresses.front()[i] / units.stress, 16), fixed_width(card.strains[i], 16));
+    text += fmt::format("{},{}\n", fixed_width(card.stresses.front()[i] / units.stress, 16),
+                        fixed_width(card.strains[i], 16));
   }
   return text;
 }
@@ -93,7 +101,8 @@ Card read_abaqus(const std::vector<Keyword>& deck, const UnitSystem& units, cons
   }
   if (plastic.empty()) throw input_error("there is neither a *MAT_024 nor a *PLASTIC in this file");
   const auto chosen = id.empty() && plastic.size() == 1 ? plastic.begin() : std::ranges::find(plastic, lower(id));
-  if (chosen == plastic.end()) throw input_error("choose one of the materials {} with material.id", fmt::join(plastic, ", "));
+  if (chosen == plastic.end())
+    throw input_error("choose one of the materials {} with material.id", fmt::join(plastic, ", "));
   Card card;
   for (const Keyword* keyword : materials[*chosen]) read_part(*keyword, units, card);
   if (card.modulus == 0) throw input_error("the material has no *ELASTIC");

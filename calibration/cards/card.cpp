@@ -59,10 +59,12 @@ const std::vector<CardFormat>& card_formats() {
 }
 
 void Card::add_curve(const std::vector<double>& own_strains, const std::vector<double>& own_stresses) {
-  if (own_strains.empty() || own_strains.front() < 0 || std::ranges::adjacent_find(own_strains, std::greater_equal{}) != own_strains.end()) {
+  if (own_strains.empty() || own_strains.front() < 0 ||
+      std::ranges::adjacent_find(own_strains, std::greater_equal{}) != own_strains.end()) {
     throw input_error("the plastic strains of a yield curve must rise from 0");
   }
-  if (own_strains.front() > 0) throw input_error("the yield curve starts at a plastic strain of {:g}; add its point at 0", own_strains.front());
+  if (own_strains.front() > 0)
+    throw input_error("the yield curve starts at a plastic strain of {:g}; add its point at 0", own_strains.front());
   std::vector<double> all;
   std::ranges::set_union(strains, own_strains, std::back_inserter(all));
   if (all.size() == 1) all.push_back(1);
@@ -82,7 +84,8 @@ void tabulate(const std::vector<std::function<double(double)>>& curves, double l
   std::vector<std::vector<double>> exact;
   for (const auto& curve : curves) std::ranges::transform(fine, std::back_inserter(exact.emplace_back()), curve);
 
-  // A steep rise counts by how far the point lies from the table along the elastic line, as the stress at a given strain does.
+  // A steep rise counts by how far the point lies from the table along the elastic line, as the stress at a given
+  // strain does.
   std::vector<std::size_t> kept{0, fine.size() - 1};
   while (kept.size() < 190) {
     std::pair<double, std::size_t> worst{1e-4, 0};
@@ -90,7 +93,8 @@ void tabulate(const std::vector<std::function<double(double)>>& curves, double l
       for (std::size_t k = 0; k + 1 < kept.size(); ++k) {
         const double slope = (y[kept[k + 1]] - y[kept[k]]) / (fine[kept[k + 1]] - fine[kept[k]]);
         for (std::size_t i = kept[k] + 1; i < kept[k + 1]; ++i) {
-          const double gap = std::abs(y[kept[k]] + slope * (fine[i] - fine[kept[k]]) - y[i]) / (1 + std::max(slope, 0.0) / card.modulus);
+          const double gap = std::abs(y[kept[k]] + slope * (fine[i] - fine[kept[k]]) - y[i]) /
+                             (1 + std::max(slope, 0.0) / card.modulus);
           worst = std::max(worst, {gap / y[i], i});
         }
       }
@@ -108,16 +112,19 @@ void tabulate(const std::vector<std::function<double(double)>>& curves, double l
   for (const auto& y : exact) {
     auto& stresses = card.stresses.emplace_back();
     for (const std::size_t i : kept) stresses.push_back(y[i]);
-    const double slope = std::clamp((y.back() - y[y.size() - 2]) / (last_strain - fine[fine.size() - 2]), 0.0, y.back());
+    const double slope =
+        std::clamp((y.back() - y[y.size() - 2]) / (last_strain - fine[fine.size() - 2]), 0.0, y.back());
     for (const double share : {1.0, 0.5, 0.25, 0.125, 0.0}) stresses.push_back(stresses.back() + share * slope * step);
   }
 }
 
 Card read_card(const std::filesystem::path& file, const UnitSystem& units, const std::string& id) {
   const std::string text = read_file(file, 2U << 30U);
-  if (text.find('\0') != std::string::npos) throw input_error("{} is not plain text; save it as ASCII or UTF-8", file.string());
+  if (text.find('\0') != std::string::npos)
+    throw input_error("{} is not plain text; save it as ASCII or UTF-8", file.string());
   const auto deck = keywords_of(text);
-  const bool is_dyna = std::ranges::any_of(deck, [](const Keyword& keyword) { return keyword.name.starts_with("*mat_"); });
+  const bool is_dyna =
+      std::ranges::any_of(deck, [](const Keyword& keyword) { return keyword.name.starts_with("*mat_"); });
   Card card;
   at_place(file.string(), [&] { card = (is_dyna ? read_dyna : read_abaqus)(deck, units, id); });
   return card;

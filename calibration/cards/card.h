@@ -11,7 +11,7 @@ namespace lamina::calibration {
 struct UnitSystem {
   std::string_view name;
   std::string_view text;
-  double stress, density, time;  ///< each in SI
+  double stress, density, time;                        ///< each in SI
   std::string_view mass_name, length_name, time_name;  ///< as Radioss spells them
 };
 [[nodiscard]] const std::vector<UnitSystem>& unit_systems();
@@ -51,8 +51,8 @@ struct CardFormat {
 };
 [[nodiscard]] const std::vector<CardFormat>& card_formats();
 
-/// Reads an LS-DYNA *MAT_024 or an Abaqus *PLASTIC material. `id` is its number or name; empty if the file has only one.
-/// A field that would change the answer and is not supported is an input error.
+/// Reads an LS-DYNA *MAT_024 or an Abaqus *PLASTIC material. `id` is its number or name; empty if the file has only
+/// one. A field that would change the answer and is not supported is an input error.
 [[nodiscard]] Card read_card(const std::filesystem::path& file, const UnitSystem& units, const std::string& id);
 
 }  // namespace lamina::calibration

@@ -13,7 +13,8 @@ double deck_number(std::string_view field, std::string_view name, std::size_t li
   if (text.starts_with('+')) text.erase(0, 1);
   // Fortran also writes 7.8d-9 and 7.8-9.
   if (const std::size_t d = text.find('d'); d != std::string::npos) text[d] = 'e';
-  if (const std::size_t sign = text.find_first_of("+-", 1); sign != std::string::npos && text[sign - 1] != 'e') text.insert(sign, "e");
+  if (const std::size_t sign = text.find_first_of("+-", 1); sign != std::string::npos && text[sign - 1] != 'e')
+    text.insert(sign, "e");
   double value = 0;
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (!text.empty() && (status != std::errc() || end != text.data() + text.size() || !std::isfinite(value))) {

@@ -22,7 +22,8 @@ long resampling_points(const Card& card) {
         const double left = std::floor(strain / spacing) * spacing;
         const auto exact = [&](double at) { return interpolate(card.strains, stresses, at); };
         const double slope = (exact(left + spacing) - exact(left)) / spacing;
-        return std::abs(exact(left) + slope * (strain - left) - exact(strain)) < 1e-3 * exact(strain) * (1 + std::max(slope, 0.0) / card.modulus);
+        return std::abs(exact(left) + slope * (strain - left) - exact(strain)) <
+               1e-3 * exact(strain) * (1 + std::max(slope, 0.0) / card.modulus);
       });
     });
   };
@@ -34,21 +35,28 @@ long resampling_points(const Card& card) {
 /// The data lines of a keyword, whose fields have a fixed width or stand between commas.
 class Fields {
 public:
-  explicit Fields(const Keyword& keyword) : keyword_(keyword), first_(keyword.name.find("_title") == std::string::npos ? 0 : 1) {}
+  explicit Fields(const Keyword& keyword)
+      : keyword_(keyword), first_(keyword.name.find("_title") == std::string::npos ? 0 : 1) {}
 
   [[nodiscard]] std::size_t lines() const { return keyword_.lines.size() - std::min(first_, keyword_.lines.size()); }
   [[nodiscard]] std::string_view text(std::size_t line, std::size_t index, std::size_t width = 10) const {
     if (line >= lines()) return {};
     const std::string_view all = keyword_.lines[first_ + line].text;
     if (all.find(',') != std::string_view::npos) return comma_field(all, index);
-    if (all.find('\t') != std::string_view::npos) throw input_error("line {} has a tab; use spaces or commas between the fields", number_of(line));
+    if (all.find('\t') != std::string_view::npos)
+      throw input_error("line {} has a tab; use spaces or commas between the fields", number_of(line));
     return trim(all.substr(std::min(index * width, all.size()), width));
   }
-  [[nodiscard]] double operator()(std::size_t line, std::size_t index, std::string_view name, std::size_t width = 10) const {
+  [[nodiscard]] double operator()(std::size_t line, std::size_t index, std::string_view name,
+                                  std::size_t width = 10) const {
     return deck_number(text(line, index, width), name, number_of(line));
   }
-  [[nodiscard]] double factor(std::size_t index, std::string_view name) const { return (*this)(0, index, name) == 0 ? 1 : (*this)(0, index, name); }
-  [[nodiscard]] std::size_t number_of(std::size_t line) const { return line < lines() ? keyword_.lines[first_ + line].number : keyword_.line; }
+  [[nodiscard]] double factor(std::size_t index, std::string_view name) const {
+    return (*this)(0, index, name) == 0 ? 1 : (*this)(0, index, name);
+  }
+  [[nodiscard]] std::size_t number_of(std::size_t line) const {
+    return line < lines() ? keyword_.lines[first_ + line].number : keyword_.line;
+  }
 
 private:
   const Keyword& keyword_;
@@ -56,11 +64,15 @@ private:
 };
 
 bool is_named(const Keyword& keyword, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(names, [&](std::string_view name) { return keyword.name == name || keyword.name == std::string(name) + "_title"; });
+  return std::ranges::any_of(names, [&](std::string_view name) {
+    return keyword.name == name || keyword.name == std::string(name) + "_title";
+  });
 }
 
-const Keyword* find_definition(const std::vector<Keyword>& deck, std::initializer_list<std::string_view> names, double id) {
-  const auto found = std::ranges::find_if(deck, [&](const Keyword& k) { return is_named(k, names) && Fields(k)(0, 0, "the ID") == id; });
+const Keyword* find_definition(const std::vector<Keyword>& deck, std::initializer_list<std::string_view> names,
+                               double id) {
+  const auto found = std::ranges::find_if(
+      deck, [&](const Keyword& k) { return is_named(k, names) && Fields(k)(0, 0, "the ID") == id; });
   return found == deck.end() ? nullptr : &*found;
 }
 
@@ -69,7 +81,8 @@ struct Points {
 };
 
 Points read_curve(const Keyword* keyword, double id, double y_unit) {
-  if (keyword == nullptr || !is_named(*keyword, {"*define_curve"})) throw input_error("there is no *DEFINE_CURVE {:g} in this file; *INCLUDE is not followed", id);
+  if (keyword == nullptr || !is_named(*keyword, {"*define_curve"}))
+    throw input_error("there is no *DEFINE_CURVE {:g} in this file; *INCLUDE is not followed", id);
   const Fields fields(*keyword);
   Points points;
   for (std::size_t line = 1; line < fields.lines(); ++line) {
@@ -96,7 +109,9 @@ void read_table(const std::vector<Keyword>& deck, const Keyword& table, const Un
     // Without their numbers, the curves follow the table in order.
     const double id = fields(line, 1, "LCID", 20);
     const std::size_t next = static_cast<std::size_t>(&table - deck.data()) + rates.size();
-    const Points curve = read_curve(id != 0 ? find_definition(deck, {"*define_curve"}, id) : (next < deck.size() ? &deck[next] : nullptr), id, units.stress);
+    const Points curve = read_curve(
+        id != 0 ? find_definition(deck, {"*define_curve"}, id) : (next < deck.size() ? &deck[next] : nullptr), id,
+        units.stress);
     card.add_curve(curve.x, curve.y);
   }
   set_rates(rates, units, card);
@@ -122,7 +137,8 @@ void read_yield_curve(const std::vector<Keyword>& deck, const Fields& fields, co
     curve = {{0, 1}, {yield, yield + card.modulus * tangent / (card.modulus - tangent)}};
   }
   const double scale_id = fields(1, 3, "LCSR");
-  const Points scales = scale_id == 0 ? Points{{}, {1}} : read_curve(find_definition(deck, {"*define_curve"}, scale_id), scale_id, 1);
+  const Points scales =
+      scale_id == 0 ? Points{{}, {1}} : read_curve(find_definition(deck, {"*define_curve"}, scale_id), scale_id, 1);
   for (const double scale : scales.y) {
     std::vector<double> scaled = curve.y;
     for (double& stress : scaled) stress *= scale;
@@ -135,7 +151,8 @@ const Keyword& find_material(const std::vector<Keyword>& deck, const std::string
   std::vector<const Keyword*> materials;
   std::vector<std::string_view> ids;
   for (const Keyword& keyword : deck) {
-    if (keyword.name.starts_with("*keyword") && keyword.name.find("long=y") != std::string::npos) throw input_error("line {}: LONG=Y is not supported; write fields of 10 columns", keyword.line);
+    if (keyword.name.starts_with("*keyword") && keyword.name.find("long=y") != std::string::npos)
+      throw input_error("line {}: LONG=Y is not supported; write fields of 10 columns", keyword.line);
     if (!is_named(keyword, {"*mat_024", "*mat_piecewise_linear_plasticity"})) continue;
     ids.push_back(Fields(keyword).text(0, 0));
     if (id.empty() || lower(id) == lower(ids.back())) materials.push_back(&keyword);
@@ -143,8 +160,10 @@ const Keyword& find_material(const std::vector<Keyword>& deck, const std::string
   if (ids.empty()) throw input_error("there is no plain *MAT_024 (*MAT_PIECEWISE_LINEAR_PLASTICITY) in this file");
   if (materials.size() != 1) throw input_error("choose one of the materials {} with material.id", fmt::join(ids, ", "));
   for (const Keyword& keyword : deck) {
-    if (keyword.name.starts_with("*mat_add_") && !keyword.name.starts_with("*mat_add_thermal") && Fields(keyword).text(0, 0) == Fields(*materials.front()).text(0, 0)) {
-      throw input_error("line {}: {} changes this material and is not supported; remove it", keyword.line, keyword.name);
+    if (keyword.name.starts_with("*mat_add_") && !keyword.name.starts_with("*mat_add_thermal") &&
+        Fields(keyword).text(0, 0) == Fields(*materials.front()).text(0, 0)) {
+      throw input_error("line {}: {} changes this material and is not supported; remove it", keyword.line,
+                        keyword.name);
     }
   }
   return *materials.front();
@@ -156,12 +175,13 @@ std::string write_dyna(const Card& card, const UnitSystem& units) {
   const auto real = [](double value) { return fixed_width(value, 10); };
   const bool has_rates = !card.rates.empty();
   std::string text = fmt::format(
-      "*KEYWORD\n{}*MAT_PIECEWISE_LINEAR_PLASTICITY\n$#     mid        ro         e        pr      sigy      etan      fail      tdel\n"
+      "*KEYWORD\n{}*MAT_PIECEWISE_LINEAR_PLASTICITY\n$#     mid        ro         e        pr      sigy      etan      "
+      "fail      tdel\n"
       "{:10}{:>10}{}{}{}{}\n$#       c         p      lcss      lcsr        vp\n{}{}{:10}{:10}{}\n"
       "$#    eps1\n{}\n$#     es1\n{}\n",
-      comment_lines(card.comments, "$"), card.id, card.density > 0 ? real(card.density / units.density) : "", real(card.modulus / units.stress),
-      real(card.poisson_ratio), real(card.stresses.front().front() / units.stress), real(0), real(0), real(0), card.id * (has_rates ? 100 : 1), 0,
-      real(has_rates ? 1 : 0), real(0), real(0));
+      comment_lines(card.comments, "$"), card.id, card.density > 0 ? real(card.density / units.density) : "",
+      real(card.modulus / units.stress), real(card.poisson_ratio), real(card.stresses.front().front() / units.stress),
+      real(0), real(0), real(0), card.id * (has_rates ? 100 : 1), 0, real(has_rates ? 1 : 0), real(0), real(0));
   if (has_rates) {
     text += fmt::format("*DEFINE_TABLE\n$#    tbid\n{:10}\n$#       strain rate\n", 100 * card.id);
     for (const double rate : card.rates) text += fixed_width(rate * units.time, 20) + "\n";
@@ -169,9 +189,13 @@ std::string write_dyna(const Card& card, const UnitSystem& units) {
   const long points = resampling_points(card);
   long id = has_rates ? 100 * card.id + 1 : card.id;
   for (const auto& stresses : card.stresses) {
-    text += fmt::format("*DEFINE_CURVE\n$#    lcid      sidr       sfa       sfo      offa      offo    dattyp     lcint\n{:10}{:10}{}{}{}{}{:10}{:10}\n"
-                        "$#    plastic strain              stress\n", id++, 0, real(1), real(1), real(0), real(0), 0, points);
-    for (std::size_t i = 0; i < stresses.size(); ++i) text += fixed_width(card.strains[i], 20) + fixed_width(stresses[i] / units.stress, 20) + "\n";
+    text += fmt::format(
+        "*DEFINE_CURVE\n$#    lcid      sidr       sfa       sfo      offa      offo    dattyp     "
+        "lcint\n{:10}{:10}{}{}{}{}{:10}{:10}\n"
+        "$#    plastic strain              stress\n",
+        id++, 0, real(1), real(1), real(0), real(0), 0, points);
+    for (std::size_t i = 0; i < stresses.size(); ++i)
+      text += fixed_width(card.strains[i], 20) + fixed_width(stresses[i] / units.stress, 20) + "\n";
   }
   return text + "*END\n";
 }
@@ -181,7 +205,8 @@ Card read_dyna(const std::vector<Keyword>& deck, const UnitSystem& units, const 
   const auto refuse = [&](std::size_t line, std::string_view field, std::string_view why) {
     throw input_error("line {}: {} {}", fields.number_of(line), field, why);
   };
-  if (const double fail = fields(0, 6, "FAIL"); fail != 0 && fail < 1e15) refuse(0, "FAIL", "deletes elements, which lamina does not model; set it to 0");
+  if (const double fail = fields(0, 6, "FAIL"); fail != 0 && fail < 1e15)
+    refuse(0, "FAIL", "deletes elements, which lamina does not model; set it to 0");
   if (fields(0, 7, "TDEL") != 0) refuse(0, "TDEL", "deletes elements, which lamina does not model; set it to 0");
   Card card;
   card.density = fields(0, 1, "RO") * units.density;

@@ -112,8 +112,10 @@ std::optional<double> cell_number(std::string_view cell, char decimal_mark) {
   if (cell.empty()) return NAN;
   if (const auto value = decimal_mark == '.' ? plain_number(cell) : std::nullopt) return value;
   if (std::ranges::none_of(cell, is_digit) || cell.front() == '#') {
-    constexpr auto blanks = std::to_array<std::string_view>({"nan", "-nan", "n/a", "na", "null", "none", "inf", "-inf", "#n/a", "#nv", "#div/0!", "#value!", "#num!"});
-    const bool is_blank = std::ranges::count(blanks, lower(cell)) > 0 || cell.find_first_not_of('-') == std::string_view::npos;
+    constexpr auto blanks = std::to_array<std::string_view>(
+        {"nan", "-nan", "n/a", "na", "null", "none", "inf", "-inf", "#n/a", "#nv", "#div/0!", "#value!", "#num!"});
+    const bool is_blank =
+        std::ranges::count(blanks, lower(cell)) > 0 || cell.find_first_not_of('-') == std::string_view::npos;
     return is_blank ? std::optional<double>(NAN) : std::nullopt;
   }
 
@@ -127,12 +129,15 @@ std::optional<double> cell_number(std::string_view cell, char decimal_mark) {
   return value && is_negative ? -*value : value;
 }
 
-void for_each_row(std::string_view text, char separator, const std::function<void(std::span<const std::string>, std::size_t)>& take) {
+void for_each_row(std::string_view text, char separator,
+                  const std::function<void(std::span<const std::string>, std::size_t)>& take) {
   csv_parser parser{};
   csv_init(&parser, CSV_REPALL_NL);
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   RowReader reader{take, separator == ' '};
-  const auto add = [](void* cell, std::size_t size, void* to) { static_cast<RowReader*>(to)->add({static_cast<char*>(cell), size}); };
+  const auto add = [](void* cell, std::size_t size, void* to) {
+    static_cast<RowReader*>(to)->add({static_cast<char*>(cell), size});
+  };
   const auto finish = [](int end, void* to) { static_cast<RowReader*>(to)->finish(end); };
   csv_parse(&parser, text.data(), text.size(), add, finish, &reader);
   csv_fini(&parser, add, finish, &reader);
@@ -143,18 +148,23 @@ void for_each_row(std::string_view text, char separator, const std::function<voi
 Dialect find_dialect(std::string_view text, const std::string& file) {
   constexpr std::size_t sample = 1U << 15U;
   const std::string_view head = text.substr(0, text.find_first_of("\r\n", sample));
-  const std::string_view tail = text.substr(std::min(text.size(), text.find_first_of("\r\n", std::max(head.size() + sample, text.size()) - sample)));
+  const std::string_view tail = text.substr(
+      std::min(text.size(), text.find_first_of("\r\n", std::max(head.size() + sample, text.size()) - sample)));
   Dialect dialect;
   Evidence best;
   for (const char separator : {'\t', ';', '|', ' ', ','}) {
     Evidence evidence;
-    for (const std::string_view part : {head, tail}) for_each_row(part, separator, [&](auto row, std::size_t) { evidence.add(row); });
+    for (const std::string_view part : {head, tail})
+      for_each_row(part, separator, [&](auto row, std::size_t) { evidence.add(row); });
     if (evidence.score <= 1.02 * best.score) continue;
     best = evidence;
     dialect.separator = separator;
   }
   if (best.for_point + best.for_comma == 0 && !best.open_comma.empty()) {
-    throw input_error("{}: the comma in \"{}\" may mark decimals or thousands; save the file with decimal points and no thousands separator", file, best.open_comma);
+    throw input_error(
+        "{}: the comma in \"{}\" may mark decimals or thousands; save the file with decimal points and no thousands "
+        "separator",
+        file, best.open_comma);
   }
   dialect.decimal_mark = best.for_comma > best.for_point ? ',' : '.';
   return dialect;

@@ -27,7 +27,8 @@ struct Channels {
   bool is_extensometer = false;
 };
 
-/// Finds the columns of a tensile test. Any doubt is an input error that lists them and names the option that settles it.
+/// Finds the columns of a tensile test. Any doubt is an input error that lists them and names the option that settles
+/// it.
 [[nodiscard]] Channels find_channels(const DataTable& table, const ChannelChoice& choice);
 
 /// One table for each specimen, if the table holds several side by side.

@@ -40,22 +40,27 @@ public:
     if (words > 0 && is_open) refuse_other_mark(row, line);
     const bool starts_with_text = words > 0 && !cell_number(row.front(), dialect_.decimal_mark);
     // A label before numbers, such as "Maximum", ends a table that has no such column.
-    const bool is_data = is_open ? numbers > 0 && numbers >= std::min<std::size_t>(words, 2) && (!starts_with_text || blocks_.back().starts_with_text)
-                                 : numbers >= 2 && (numbers > words || !starts_with_text || row.front().find_first_of("0123456789") == 0);
+    const bool is_data = is_open ? numbers > 0 && numbers >= std::min<std::size_t>(words, 2) &&
+                                       (!starts_with_text || blocks_.back().starts_with_text)
+                                 : numbers >= 2 && (numbers > words || !starts_with_text ||
+                                                    row.front().find_first_of("0123456789") == 0);
     if (!is_data) {
       if (text_.size() == 10'000) text_.erase(text_.begin() + 5'000, text_.end() - 2);
       text_.emplace_back(row.begin(), row.end());
       return;
     }
-    if (blocks_.back().rows == 0 || std::ranges::any_of(text_, [&](const Row& r) { return count_words(r) >= 2 && !r.front().starts_with('#'); })) {
+    if (blocks_.back().rows == 0 ||
+        std::ranges::any_of(text_, [&](const Row& r) { return count_words(r) >= 2 && !r.front().starts_with('#'); })) {
       if (blocks_.back().rows > 0) blocks_.emplace_back();
       blocks_.back().text = text_;
       blocks_.back().starts_with_text = starts_with_text;
     }
     text_.clear();
     Block& block = blocks_.back();
-    if (values_.size() > block.columns.size()) block.columns.resize(values_.size(), std::vector<double>(block.rows, NAN));
-    for (std::size_t i = 0; i < block.columns.size(); ++i) block.columns[i].push_back(i < values_.size() ? values_[i] : NAN);
+    if (values_.size() > block.columns.size())
+      block.columns.resize(values_.size(), std::vector<double>(block.rows, NAN));
+    for (std::size_t i = 0; i < block.columns.size(); ++i)
+      block.columns[i].push_back(i < values_.size() ? values_[i] : NAN);
     ++block.rows;
   }
 
@@ -64,13 +69,16 @@ public:
 
 private:
   [[nodiscard]] std::ptrdiff_t count_words(const Row& row) const {
-    return std::ranges::count_if(row, [&](const std::string& cell) { return !cell_number(cell, dialect_.decimal_mark); });
+    return std::ranges::count_if(row,
+                                 [&](const std::string& cell) { return !cell_number(cell, dialect_.decimal_mark); });
   }
 
   void refuse_other_mark(std::span<const std::string> row, std::size_t line) const {
     for (const std::string& cell : row) {
-      if (cell_number(cell, dialect_.decimal_mark) || !cell_number(cell, dialect_.decimal_mark == '.' ? ',' : '.')) continue;
-      throw input_error("{}:{}: \"{}\" has another decimal mark than the rest of the file; use one throughout", file_, line, cell);
+      if (cell_number(cell, dialect_.decimal_mark) || !cell_number(cell, dialect_.decimal_mark == '.' ? ',' : '.'))
+        continue;
+      throw input_error("{}:{}: \"{}\" has another decimal mark than the rest of the file; use one throughout", file_,
+                        line, cell);
     }
   }
 
@@ -90,7 +98,8 @@ std::optional<Remark> read_remark(const Row& row, char decimal_mark) {
   for (auto cut = line.find_first_of("\t:="); cut != std::string::npos; cut = line.find_first_of("\t:=", cut + 1)) {
     const std::string_view rest = trim(std::string_view(line).substr(cut + 1));
     const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789+-.,eE"));
-    const double value = cell_number(digits, decimal_mark).value_or(cell_number(digits, decimal_mark == '.' ? ',' : '.').value_or(NAN));
+    const double value =
+        cell_number(digits, decimal_mark).value_or(cell_number(digits, decimal_mark == '.' ? ',' : '.').value_or(NAN));
     if (std::isnan(value)) continue;
     std::string name = line.substr(0, cut);
     std::ranges::replace(name, '\t', ' ');
@@ -115,21 +124,28 @@ DataTable name_columns(Block& block, const Dialect& dialect) {
     if (std::ranges::all_of(block.columns[i], [](double value) { return std::isnan(value); })) continue;
     table.columns.push_back({{}, i + 1, std::move(block.columns[i])});
   }
-  const auto cell = [](const Row& row, const DataColumn& column) { return column.number <= row.size() ? row[column.number - 1] : ""; };
+  const auto cell = [](const Row& row, const DataColumn& column) {
+    return column.number <= row.size() ? row[column.number - 1] : "";
+  };
   const auto count = [&](const Row& row, const auto& is_wanted) {
-    return static_cast<std::size_t>(std::ranges::count_if(table.columns, [&](const DataColumn& c) { return is_wanted(cell(row, c)); }));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(table.columns, [&](const DataColumn& c) { return is_wanted(cell(row, c)); }));
   };
   const auto is_word = [&](const std::string& text) { return !cell_number(text, dialect.decimal_mark); };
-  const auto is_number = [&](const std::string& text) { return text != "1" && !std::isnan(cell_number(text, dialect.decimal_mark).value_or(NAN)); };
+  const auto is_number = [&](const std::string& text) {
+    return text != "1" && !std::isnan(cell_number(text, dialect.decimal_mark).value_or(NAN));
+  };
   const auto is_heading = [&](const Row& row, std::size_t fewest_words) {
-    return count(row, is_number) == 0 && count(row, is_word) >= fewest_words && (dialect.separator != ' ' || row.size() == block.columns.size());
+    return count(row, is_number) == 0 && count(row, is_word) >= fewest_words &&
+           (dialect.separator != ' ' || row.size() == block.columns.size());
   };
 
   auto& text = block.text;
   for (Row& row : text) {
     if (dialect.separator == ' ' && row.front() == "#") row.erase(row.begin());
   }
-  if (!text.empty() && is_heading(text.back(), 1) && 2 * count(text.back(), [](const std::string& c) { return !unit_in(c).empty(); }) > count(text.back(), is_word)) {
+  if (!text.empty() && is_heading(text.back(), 1) &&
+      2 * count(text.back(), [](const std::string& c) { return !unit_in(c).empty(); }) > count(text.back(), is_word)) {
     for (DataColumn& column : table.columns) column.unit = unit_in(cell(text.back(), column));
     text.pop_back();
   }
@@ -153,14 +169,16 @@ std::string DataColumn::label() const {
 
 std::string DataTable::listing() const {
   std::vector<std::string> labels;
-  for (const DataColumn& column : std::span(columns).first(std::min<std::size_t>(columns.size(), 30))) labels.push_back(column.label());
+  for (const DataColumn& column : std::span(columns).first(std::min<std::size_t>(columns.size(), 30)))
+    labels.push_back(column.label());
   return fmt::format("{}", fmt::join(labels, ", "));
 }
 
 std::vector<DataTable> read_tables(const std::filesystem::path& file, std::size_t fewest_rows) {
   const std::string bytes = read_file(file, 1U << 30U);
   std::string_view text = bytes;
-  if (text.find('\0') != std::string_view::npos) throw input_error("{} is not plain text; save it as CSV in UTF-8", file.string());
+  if (text.find('\0') != std::string_view::npos)
+    throw input_error("{} is not plain text; save it as CSV in UTF-8", file.string());
   if (text.starts_with("\uFEFF")) text.remove_prefix(3);
   const Dialect dialect = find_dialect(text, file.string());
   BlockReader reader(dialect, file.string());
@@ -172,16 +190,20 @@ std::vector<DataTable> read_tables(const std::filesystem::path& file, std::size_
     DataTable table = name_columns(block, dialect);
     (block.rows >= fewest_rows && table.columns.size() >= 2 ? tables : small).push_back(std::move(table));
   }
-  if (tables.empty()) throw input_error("{}: found no table with two columns and at least {} rows of numbers", file.string(), fewest_rows);
+  if (tables.empty())
+    throw input_error("{}: found no table with two columns and at least {} rows of numbers", file.string(),
+                      fewest_rows);
 
-  // What stands above the first table, or below the last, holds for all. A small table with a row for each is one of results.
+  // What stands above the first table, or below the last, holds for all. A small table with a row for each is one of
+  // results.
   std::vector<Remark> common = tables.front().remarks;
   for (const DataTable& other : small) common.insert(common.end(), other.remarks.begin(), other.remarks.end());
   add_remarks(reader.footer(), dialect.decimal_mark, common);
   for (std::size_t i = 0; i < tables.size(); ++i) {
     for (const DataTable& results : small) {
       for (const DataColumn& column : results.columns) {
-        if (column.values.size() == tables.size()) tables[i].remarks.push_back({{column.name, column.unit}, column.values[i]});
+        if (column.values.size() == tables.size())
+          tables[i].remarks.push_back({{column.name, column.unit}, column.values[i]});
       }
     }
     tables[i].remarks.insert(tables[i].remarks.end(), common.begin(), common.end());

@@ -10,11 +10,13 @@ namespace lamina::calibration {
 namespace {
 
 bool is_unit(std::string_view text) {
-  for (const Dimension& dimension : {units::force, units::length, units::stress, units::time, units::temperature, units::area, units::speed}) {
+  for (const Dimension& dimension :
+       {units::force, units::length, units::stress, units::time, units::temperature, units::area, units::speed}) {
     if (!text.empty() && conversion(text, dimension)) return true;
   }
   // UDUNITS takes many things for pure numbers, such as "a0".
-  const bool may_be_ratio = text == "%" || text == "-" || lower(text) == "percent" || text.find('/') != std::string_view::npos;
+  const bool may_be_ratio =
+      text == "%" || text == "-" || lower(text) == "percent" || text.find('/') != std::string_view::npos;
   return may_be_ratio && conversion(text, units::number);
 }
 
@@ -27,20 +29,23 @@ bool Heading::mentions(std::initializer_list<std::string_view> stems) const {
     if (is_letter || words.back() != ' ') words += is_letter ? c : ' ';
   }
   return std::ranges::any_of(stems, [&](std::string_view stem) {
-    return words.find(stem.starts_with('*') ? std::string(stem.substr(1)) : " " + std::string(stem)) != std::string::npos;
+    return words.find(stem.starts_with('*') ? std::string(stem.substr(1)) : " " + std::string(stem)) !=
+           std::string::npos;
   });
 }
 
 std::string unit_in(std::string_view cell) {
   cell = trim(cell);
-  if (cell.size() > 2 && cell.find_first_of("([") == 0 && cell.find_last_of(")]") == cell.size() - 1) cell = trim(cell.substr(1, cell.size() - 2));
+  if (cell.size() > 2 && cell.find_first_of("([") == 0 && cell.find_last_of(")]") == cell.size() - 1)
+    cell = trim(cell.substr(1, cell.size() - 2));
   return is_unit(cell) ? std::string(cell) : "";
 }
 
 Heading read_heading(std::string_view text) {
   text = trim(text.substr(std::min(text.size(), text.find_first_not_of("# "))));
   if (text.ends_with(':')) text = trim(text.substr(0, text.size() - 1));
-  for (auto open = text.find_first_of("(["); open != std::string_view::npos; open = text.find_first_of("([", open + 1)) {
+  for (auto open = text.find_first_of("(["); open != std::string_view::npos;
+       open = text.find_first_of("([", open + 1)) {
     const std::size_t close = text.find_first_of(")]", open);
     if (close == std::string_view::npos) break;
     std::string unit = unit_in(text.substr(open, close + 1 - open));
@@ -48,7 +53,8 @@ Heading read_heading(std::string_view text) {
   }
   for (const std::size_t cut : {text.find_last_of("_ ,"), text.find('/')}) {
     if (cut == std::string_view::npos || !is_unit(trim(text.substr(cut + 1)))) continue;
-    return {std::string(text.substr(0, text.find_last_not_of("_ ,/", cut) + 1)), std::string(trim(text.substr(cut + 1)))};
+    return {std::string(text.substr(0, text.find_last_not_of("_ ,/", cut) + 1)),
+            std::string(trim(text.substr(cut + 1)))};
   }
   return {std::string(text), ""};
 }

@@ -17,7 +17,8 @@ constexpr double least_metal_modulus = 20e9;
 /// The scatter of single values, from the median of their third differences.
 double noise_of(const Values& values) {
   Values sizes;
-  for (std::size_t i = 3; i < values.size(); ++i) sizes.push_back(std::abs(values[i] - 3 * values[i - 1] + 3 * values[i - 2] - values[i - 3]));
+  for (std::size_t i = 3; i < values.size(); ++i)
+    sizes.push_back(std::abs(values[i] - 3 * values[i - 1] + 3 * values[i - 2] - values[i - 3]));
   if (sizes.empty()) return 0;
   const auto middle = sizes.begin() + std::ssize(sizes) / 2;
   std::ranges::nth_element(sizes, middle);
@@ -28,7 +29,9 @@ std::size_t first_above(const Values& values, double level) {
   return static_cast<std::size_t>(std::ranges::find_if(values, [=](double v) { return v >= level; }) - values.begin());
 }
 
-std::size_t highest(const Values& values) { return static_cast<std::size_t>(std::ranges::max_element(values) - values.begin()); }
+std::size_t highest(const Values& values) {
+  return static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
+}
 
 /// A straight line through the rows from `first` to before `last`.
 struct Line {
@@ -70,7 +73,9 @@ Line straightest(const Record& r, double strength) {
 }
 
 std::optional<double> proof_stress(const Record& r, const Line& line) {
-  const auto excess = [&](std::size_t i) { return r.strain[i] - line.origin - r.stress[i] / line.slope - 0.002; };
+  const auto excess = [&](std::size_t i) {
+    return r.strain[i] - line.origin - r.stress[i] / line.slope - 0.002 * r.flowing_share;
+  };
   std::size_t i = line.first + 1;
   while (i < r.strain.size() && excess(i) < 0) ++i;
   if (i >= r.strain.size() || r.stress[i] < 0.8 * r.stress[i - 1]) return {};  // it broke first
@@ -83,13 +88,17 @@ Line elastic_line(Record& r, double strength) {
   const bool is_metal = steepest.slope > least_metal_modulus;
   const double yield = proof_stress(r, steepest).value_or(strength);
   const Line standard = is_metal ? fit_line(r, first_above(r.stress, 0.1 * yield), first_above(r.stress, 0.4 * yield))
-                                 : fit_line(r, first_above(r.strain, r.strain.front() + 0.000499), first_above(r.strain, r.strain.front() + 0.002501));
+                                 : fit_line(r, first_above(r.strain, r.strain.front() + 0.000499),
+                                            first_above(r.strain, r.strain.front() + 0.002501));
   if (standard.error < 0.01 && standard.slope > 0.98 * steepest.sure_slope()) {
-    r.notes.emplace_back(is_metal ? "modulus by ISO 6892-1, from 10 to 40 % of the proof stress" : "modulus by ISO 527-1, from 0.05 to 0.25 % strain");
+    r.notes.emplace_back(is_metal ? "modulus by ISO 6892-1, from 10 to 40 % of the proof stress"
+                                  : "modulus by ISO 527-1, from 0.05 to 0.25 % strain");
     return standard;
   }
-  r.notes.push_back(fmt::format("modulus from the straightest stretch, {:.0f} to {:.0f} % of the peak, as toe or noise spoils the ISO window",
-                                100 * r.stress[steepest.first] / strength, 100 * r.stress[steepest.last - 1] / strength));
+  r.notes.push_back(fmt::format(
+      "modulus from the straightest stretch, {:.0f} to {:.0f} % of the peak, as toe or noise spoils the ISO window",
+      100 * r.stress[steepest.first] / strength,
+      100 * *std::max_element(&r.stress[steepest.first], &r.stress[steepest.last - 1] + 1) / strength));
   return steepest;
 }
 
@@ -110,7 +119,8 @@ void drop_spikes(Record& r) {
     const double rise = is_inner ? r.stress[i] - std::max(r.stress[i - 1], r.stress[i + 1]) : 0;
     if (rise <= margin || rise < 3 * std::abs(r.stress[i - 1] - r.stress[i - 2])) rows.push_back(i);
   }
-  if (rows.size() < r.stress.size()) r.notes.push_back(fmt::format("{} spike(s) of force were left out", r.stress.size() - rows.size()));
+  if (rows.size() < r.stress.size())
+    r.notes.push_back(fmt::format("{} spike(s) of force were left out", r.stress.size() - rows.size()));
   keep_rows(r, rows);
 }
 
@@ -144,7 +154,10 @@ Curve condense(const Record& r, double elastic_strain) {
   const double last = std::ranges::max(r.strain);
   const double knee = std::min(2 * elastic_strain, last);
   const double peak = std::max(r.strain[highest(r.stress)], knee);
-  const auto bin_of = [&](double e) { return static_cast<std::size_t>(std::max(0.0, 100 * std::min(e / knee, 1.0) + 200 * std::min(e / peak, 1.0) + 200 * e / last)); };
+  const auto bin_of = [&](double e) {
+    return static_cast<std::size_t>(
+        std::max(0.0, 100 * std::min(e / knee, 1.0) + 200 * std::min(e / peak, 1.0) + 200 * e / last));
+  };
   Curve sums{Values(501), Values(501), Values(501)};
   for (std::size_t i = 0; i < r.strain.size(); ++i) {
     if (r.strain[i] <= 0) continue;
@@ -174,16 +187,23 @@ std::optional<double> first_maximum(const Values& stress, double drop) {
 
 std::string defect_of(const PreparedTest& test) {
   const Record& r = test.record;
-  if (r.lacks_area) return "the file does not give the cross-section; add --width and --thickness, --diameter, or --area";
+  if (r.lacks_area)
+    return "the file does not give the cross-section; add --width and --thickness, --diameter, or --area";
   if (r.lacks_length) return "the file does not give the length that was stretched; add --gauge-length";
-  const std::string found = fmt::format("a modulus of {} at a strength of {}", units::stress.format(test.modulus), units::stress.format(test.strength));
+  const std::string found = fmt::format("a modulus of {} at a strength of {}", units::stress.format(test.modulus),
+                                        units::stress.format(test.strength));
   const double elastic_strain = test.proof_stress.value_or(test.strength) / test.modulus;
-  if (test.modulus > 1.3e12 || test.modulus < 1e6 || test.strength > 1e10 || elastic_strain > 0.25 || test.strength < 1e-4 * test.modulus) {
+  if (test.modulus > 1.3e12 || test.modulus < 1e6 || test.strength > 1e10 || elastic_strain > 0.25 ||
+      test.strength < 1e-4 * test.modulus) {
     return fmt::format("no solid that yields has {}; check the units of the columns and the specimen's size", found);
   }
-  const bool is_too_soft = (test.strength > 250e6 && test.modulus < 35e9) || (test.strength > 150e6 && elastic_strain > 0.025);
+  const bool is_too_soft =
+      (test.strength > 250e6 && test.modulus < 35e9) || (test.strength > 150e6 && elastic_strain > 0.025);
   if (test.modulus_is_apparent && is_too_soft) {
-    return fmt::format("crosshead travel gives {}, so the frame took most of it; give the material's --modulus, or the frame's --compliance", found);
+    return fmt::format(
+        "crosshead travel gives {}, so the frame took most of it; give the material's --modulus, or the frame's "
+        "--compliance",
+        found);
   }
   return test.curve.strain.size() < 8 ? "too few rows lie between the toe and the break" : "";
 }
@@ -203,7 +223,9 @@ PreparedTest prepare(Record record, double modulus) {
   const bool pulls = test.strength > -std::ranges::min(record.stress) && test.strength > 10 * test.noise;
   const Line line = pulls ? elastic_line(record, test.strength) : Line{};
   if (line.slope == 0) {
-    test.defect = "the force does not rise with the extension over at least three rows, as in a tensile test; check the columns and their signs";
+    test.defect =
+        "the force does not rise with the extension over at least three rows, as in a tensile test; check the columns "
+        "and their signs";
     test.record = std::move(record);
     return test;
   }
@@ -215,28 +237,39 @@ PreparedTest prepare(Record record, double modulus) {
     if (record.stress[i] > 0.5 * test.strength && record.strain[i] > record.strain[peak]) end = i + 1;
   }
   const std::size_t followed = sensor_end(record, line, end, test.strength);
-  if (followed < end) record.notes.push_back(fmt::format("the strain sensor came off or stopped at {}; the curve ends there", units::share.format(record.strain[followed - 1] - line.origin, 3)));
+  if (followed < end)
+    record.notes.push_back(fmt::format("the strain sensor came off or stopped at {}; the curve ends there",
+                                       units::share.format(record.strain[followed - 1] - line.origin, 3)));
   Record clean = record;
   keep_rows(clean, loading_rows(record, line, followed, test.strength));
-  record.notes.push_back(fmt::format("strain shifted by {} for toe or preload; of {} rows, {} lie in the toe, in unloading or after the end",
-                                     units::share.format(-line.origin, 2), record.stress.size(), record.stress.size() - clean.stress.size()));
+  record.notes.push_back(fmt::format(
+      "strain shifted by {} for toe or preload; of {} rows, {} lie in the toe, in unloading or after the end",
+      units::share.format(-line.origin, 2), record.stress.size(), record.stress.size() - clean.stress.size()));
 
   test.shift = line.origin;
   test.modulus = modulus > 0 ? modulus : line.slope;
+  test.modulus_error = line.error;
   test.modulus_is_apparent = modulus == 0 && !record.is_extensometer && !record.frame_is_removed;
-  if (modulus > 0) record.notes.push_back(fmt::format("the curve's own slope, {}, was corrected to the given modulus", units::stress.format(line.slope)));
-  for (std::size_t i = 0; i < clean.strain.size(); ++i) clean.strain[i] -= line.origin + clean.stress[i] * (1 / line.slope - 1 / test.modulus);
+  if (modulus > 0)
+    record.notes.push_back(
+        fmt::format("the curve's own slope, {}, was corrected to the given modulus", units::stress.format(line.slope)));
+  for (std::size_t i = 0; i < clean.strain.size(); ++i)
+    clean.strain[i] -= line.origin + clean.stress[i] * (1 / line.slope - 1 / test.modulus);
   const std::size_t straight = first_above(clean.stress, record.stress[line.first]);
   const double scatter = 0.01 * test.strength + 4 * (test.noise + line.slope * noise_of(record.strain));
   for (std::size_t i = 0; i < straight && i + 1 < clean.stress.size(); ++i) {
-    if (clean.stress[i] - test.modulus * clean.strain[i] > scatter * test.modulus / line.slope) test.toe_end = clean.stress[i + 1] / test.modulus;
+    if (clean.stress[i] - test.modulus * clean.strain[i] > scatter * test.modulus / line.slope)
+      test.toe_end = clean.stress[i + 1] / test.modulus;
   }
   test.proof_stress = proof_stress(clean, {straight, 0, test.modulus, 0, 0});
   test.curve = condense(clean, test.proof_stress.value_or(test.strength) / test.modulus);
   test.peak_strain = test.curve.strain[highest(test.curve.stress)];
   test.yield_point = first_maximum(clean.stress, 0.004 * test.strength + 8 * test.noise);
   const bool is_necking = test.modulus > least_metal_modulus && test.peak_strain > 0.01 + test.strength / test.modulus;
-  if (is_necking && test.yield_point > 0 && *test.yield_point > 1.1 * test.proof_stress.value_or(0)) test.yield_point.reset();
+  if (is_necking && test.yield_point > 0 && *test.yield_point > 1.1 * test.proof_stress.value_or(0))
+    test.yield_point.reset();
+  const bool breaks_at_peak = test.curve.strain.back() < 1.02 * test.peak_strain;
+  if (breaks_at_peak && test.yield_point > 0.999 * test.strength) test.yield_point.reset();
   if (followed == end) test.elongation = std::ranges::max(clean.strain);
   const std::size_t top = highest(clean.stress);
   if (!clean.time.empty() && clean.time[top] > clean.time[top / 2]) {

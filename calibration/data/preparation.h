@@ -17,12 +17,13 @@ struct Curve {
 /// A test with its toe, unloading and break taken out, and its properties by ISO 527-1 or ISO 6892-1.
 struct PreparedTest {
   Record record;
-  Curve curve;  ///< a few hundred points, whose elastic line passes through zero
-  double shift = 0;  ///< what was taken off the recorded strain
+  Curve curve;         ///< a few hundred points, whose elastic line passes through zero
+  double shift = 0;    ///< what was taken off the recorded strain
   double toe_end = 0;  ///< the strain from which the curve is the material's
-  double noise = 0;  ///< of the stress in one row
+  double noise = 0;    ///< of the stress in one row
 
   double modulus = 0;
+  double modulus_error = 0;            ///< its standard error, relative to it
   bool modulus_is_apparent = false;    ///< the frame's and the grips' travel are in it
   std::optional<double> proof_stress;  ///< at 0.2 % offset
   std::optional<double> yield_point;   ///< the first maximum

@@ -8,7 +8,8 @@
 namespace lamina::calibration {
 
 namespace keys {
-extern const Key files, force, stress, extension, strain, sensor, width, thickness, diameter, area, gauge_length, grip_distance, compliance, frame_stiffness, modulus;
+extern const Key files, force, stress, extension, strain, sensor, width, thickness, diameter, area, gauge_length,
+    grip_distance, compliance, frame_stiffness, modulus;
 }
 [[nodiscard]] std::vector<Key> measurement_keys();
 
@@ -23,7 +24,8 @@ struct Record {
   Sizes sizes;
   bool is_extensometer = false;
   bool frame_is_removed = false;
-  double length = 0;  ///< the extension over the strain; 0 if it is not known
+  double length = 0;         ///< the extension over the strain; 0 if it is not known
+  double flowing_share = 1;  ///< of that length; shoulders stretch, but hardly yield
   std::vector<double> strain, stress;
   std::vector<double> time;  ///< may be empty
 
@@ -33,7 +35,8 @@ struct Record {
   std::vector<std::string> notes;  ///< the columns, units and sizes that were used
 };
 
-/// Reads the files of `measurement.files`. Sizes come from the case's `measurement`, else from the file, else from `usual`.
+/// Reads the files of `measurement.files`. Sizes come from the case's `measurement`, else from the file, else from
+/// `usual`.
 [[nodiscard]] std::vector<Record> read_records(const Case& input, const Sizes& usual);
 
 }  // namespace lamina::calibration

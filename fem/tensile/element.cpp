@@ -7,8 +7,8 @@
 namespace lamina::tensile {
 namespace {
 
-/// Turns the symmetric `tensor` diagonal by Jacobi rotations and returns its axes as columns. One rotation is exact in 2D.
-/// Unlike the closed form, this stays accurate where principal values coincide, as two do in every tensile test.
+/// Turns the symmetric `tensor` diagonal by Jacobi rotations and returns its axes as columns. One rotation is exact in
+/// 2D. Unlike the closed form, this stays accurate where principal values coincide, as two do in every tensile test.
 template <int dim>
 Eigen::Matrix<double, dim, dim> diagonalise(Eigen::Matrix<double, dim, dim>& tensor) {
   Eigen::Matrix<double, dim, dim> axes = Eigen::Matrix<double, dim, dim>::Identity();
@@ -32,12 +32,14 @@ Eigen::Matrix<double, dim, dim> diagonalise(Eigen::Matrix<double, dim, dim>& ten
 }  // namespace
 
 // With l the spatial gradient of a virtual displacement in the principal axes of the trial elastic left Cauchy-Green
-// tensor (principal values b, logarithmic strains e), the virtual work is Σ τ_a l_aa, and its derivative is Σ l_ab m_ab with
+// tensor (principal values b, logarithmic strains e), the virtual work is Σ τ_a l_aa, and its derivative is Σ l_ab m_ab
+// with
 //   m_aa = Σ_c dτ_a/de_c l_cc - τ_a l_aa
 //   m_ab = (τ_a - τ_b) / (b_a - b_b) (b_b l_ab + b_a l_ba) - τ_a l_ba.
 template <Model model>
-bool Element<model>::evaluate(const Material& material, const Pace& pace, const QuadraturePoint* points, const Vector& displacement,
-                              const PointState* before, PointState* after, Vector& force, Matrix& tangent) {
+bool Element<model>::evaluate(const Material& material, const Pace& pace, const QuadraturePoint* points,
+                              const Vector& displacement, const PointState* before, PointState* after, Vector& force,
+                              Matrix& tangent) {
   constexpr bool has_hoop = model == Model::axisymmetric;
   constexpr bool is_plane = model == Model::plane_stress;
   constexpr int normals = is_plane ? 2 : 3;
@@ -93,13 +95,16 @@ bool Element<model>::evaluate(const Material& material, const Pace& pace, const 
     if constexpr (has_hoop) strain[2] = k.log_volume - strain[0] - strain[1];  // plastic flow keeps the volume
     const double shift = is_plane ? 0 : (mean_log_volume - k.log_volume) / 3;
     if (!strain.allFinite()) return false;
-    const Material::Return state = is_plane ? material.update_plane_stress(strain.head<2>(), before[q].plastic_strain, pace)
-                                            : material.update(strain.array() + shift, before[q].plastic_strain, pace);
+    const Material::Return state = is_plane
+                                       ? material.update_plane_stress(strain.head<2>(), before[q].plastic_strain, pace)
+                                       : material.update(strain.array() + shift, before[q].plastic_strain, pace);
 
     const Gradients turned = axes.transpose() * k.gradients;
     Rows l;
     Rows m;
-    const auto set_gradient = [&](int row, int a, int c) { Eigen::Map<Gradients>(l.row(row).data()) = axes.col(a) * turned.row(c); };
+    const auto set_gradient = [&](int row, int a, int c) {
+      Eigen::Map<Gradients>(l.row(row).data()) = axes.col(a) * turned.row(c);
+    };
     for (int a = 0; a < dim; ++a) set_gradient(a, a, a);
     if constexpr (has_hoop) l.row(2) = k.hoop;
     Eigen::Matrix<double, normals, dofs, Eigen::RowMajor> normal = l.template topRows<normals>();
@@ -111,7 +116,9 @@ bool Element<model>::evaluate(const Material& material, const Pace& pace, const 
         set_gradient(row, a, c);
         set_gradient(row + 1, c, a);
         const double gap = b(a, a) - b(c, c);
-        const double quotient = state.shear_modulus * (std::abs(gap) > 1e-6 * b(c, c) ? 2 * (strain[a] - strain[c]) / gap : 2 / (b(a, a) + b(c, c)));
+        const double quotient =
+            state.shear_modulus *
+            (std::abs(gap) > 1e-6 * b(c, c) ? 2 * (strain[a] - strain[c]) / gap : 2 / (b(a, a) + b(c, c)));
         m.row(row) = quotient * b(c, c) * l.row(row) + (quotient * b(a, a) - state.stress[a]) * l.row(row + 1);
         m.row(row + 1) = quotient * b(a, a) * l.row(row + 1) + (quotient * b(c, c) - state.stress[c]) * l.row(row);
       }
@@ -130,7 +137,8 @@ bool Element<model>::evaluate(const Material& material, const Pace& pace, const 
     }
     const double jacobian = std::exp(state.elastic_strain.sum());
     next.stress(2, 2) = state.stress[2] / jacobian;
-    next.stress.topLeftCorner<dim, dim>() = axes * (state.stress.template head<dim>() / jacobian).asDiagonal() * axes.transpose();
+    next.stress.topLeftCorner<dim, dim>() =
+        axes * (state.stress.template head<dim>() / jacobian).asDiagonal() * axes.transpose();
     if constexpr (is_plane) next.thickness_stretch = jacobian / k.deformation.determinant();
   }
   tangent.noalias() = all_l.transpose() * all_m;

@@ -16,7 +16,10 @@ Halo displacement_halo(const Mesh& mesh) {
 }  // namespace
 
 Equilibrium::Equilibrium(const Mesh& mesh, std::string_view linear_solver)
-    : mesh_(mesh), halo_(displacement_halo(mesh)), system_(make_linear_system(mesh, linear_solver)), residual_(mesh.supports.size()) {}
+    : mesh_(mesh),
+      halo_(displacement_halo(mesh)),
+      system_(make_linear_system(mesh, linear_solver)),
+      residual_(mesh.supports.size()) {}
 
 State Equilibrium::unloaded() const {
   return {std::vector<double>(mesh_.supports.size()), std::vector<PointState>(mesh_.quadrature.size())};
@@ -32,7 +35,8 @@ bool Equilibrium::assemble_cells(const Material& material, const Pace& pace, con
     const auto corners = std::span(mesh_.corners).subspan(first, Cell::nodes);
     const auto unknown = [&](int i) { return corners[i / Cell::dim] * Cell::dim + i % Cell::dim; };
     for (int i = 0; i < Cell::dofs; ++i) displacement[i] = after.displacement[unknown(i)];
-    if (!Cell::evaluate(material, pace, &mesh_.quadrature[first], displacement, &before.points[first], &after.points[first], force, tangent)) {
+    if (!Cell::evaluate(material, pace, &mesh_.quadrature[first], displacement, &before.points[first],
+                        &after.points[first], force, tangent)) {
       return false;
     }
     for (int i = 0; i < Cell::dofs; ++i) {
@@ -51,9 +55,10 @@ bool Equilibrium::assemble_cells(const Material& material, const Pace& pace, con
 double Equilibrium::assemble(const Material& material, const Pace& pace, const State& before, State& after) {
   system_->clear();
   std::ranges::fill(residual_, 0);
-  const bool is_valid = mesh_.model == Model::solid          ? assemble_cells<Model::solid>(material, pace, before, after)
-                        : mesh_.model == Model::axisymmetric ? assemble_cells<Model::axisymmetric>(material, pace, before, after)
-                                                             : assemble_cells<Model::plane_stress>(material, pace, before, after);
+  const bool is_valid = mesh_.model == Model::solid ? assemble_cells<Model::solid>(material, pace, before, after)
+                        : mesh_.model == Model::axisymmetric
+                            ? assemble_cells<Model::axisymmetric>(material, pace, before, after)
+                            : assemble_cells<Model::plane_stress>(material, pace, before, after);
   halo_.accumulate(residual_);
   std::array<double, 2> sums{is_valid ? 0 : std::numeric_limits<double>::infinity(), 0};
   for (std::size_t i = 0; i < mesh_.owned_points * mesh_.dimension; ++i) {
@@ -66,7 +71,8 @@ double Equilibrium::assemble(const Material& material, const Pace& pace, const S
   return std::isfinite(sums[0] + sums[1]) ? std::sqrt(sums[0]) : std::numeric_limits<double>::infinity();
 }
 
-int Equilibrium::solve(const Material& material, const Pace& pace, const State& before, State& after, double tolerance, double least_force) {
+int Equilibrium::solve(const Material& material, const Pace& pace, const State& before, State& after, double tolerance,
+                       double least_force) {
   constexpr int most_iterations = 25;
   const auto move = [&](double share) {
     for (std::size_t i = 0; i < correction_.size(); ++i) {
@@ -81,7 +87,8 @@ int Equilibrium::solve(const Material& material, const Pace& pace, const State& 
     const double scale = std::max(std::abs(after.force), least_force);
     if (norm <= tolerance * scale) return iteration;
     correction_ = residual_;
-    if (!system_->solve(correction_, std::clamp(std::max(norm / scale, 0.3 * tolerance * scale / norm), 1e-3, 0.1))) break;
+    if (!system_->solve(correction_, std::clamp(std::max(norm / scale, 0.3 * tolerance * scale / norm), 1e-3, 0.1)))
+      break;
     halo_.update(correction_);
 
     // Points that switch between flow and unloading can raise the residual on the way to the answer, so the search

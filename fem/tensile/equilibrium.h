@@ -24,10 +24,11 @@ public:
 
   [[nodiscard]] State unloaded() const;
 
-  /// Brings `after`, whose displacement is a guess with the grips in their place, into balance. It has converged when the norm
-  /// of the forces that are left is at most `tolerance` times the larger of the pulling force and `least_force`.
-  /// Returns the number of iterations, or -1 if it did not converge.
-  [[nodiscard]] int solve(const Material& material, const Pace& pace, const State& before, State& after, double tolerance, double least_force);
+  /// Brings `after`, whose displacement is a guess with the grips in their place, into balance. It has converged when
+  /// the norm of the forces that are left is at most `tolerance` times the larger of the pulling force and
+  /// `least_force`. Returns the number of iterations, or -1 if it did not converge.
+  [[nodiscard]] int solve(const Material& material, const Pace& pace, const State& before, State& after,
+                          double tolerance, double least_force);
 
 private:
   /// Returns the norm of the residual; infinity if a cell is inside out.

@@ -34,9 +34,11 @@ void Fields::mirror(int axis) {
 }
 
 FieldView Fields::view(const State& state, double time) {
-  for (auto* values : {&displacement_, &stress_, &von_mises_, &plastic_strain_, &triaxiality_, &thickness_}) values->clear();
+  for (auto* values : {&displacement_, &stress_, &von_mises_, &plastic_strain_, &triaxiality_, &thickness_})
+    values->clear();
   for (const auto& [point, signs] : point_images_) {
-    for (int a = 0; a < 3; ++a) displacement_.push_back(a < mesh_.dimension ? signs[a] * state.displacement[point * mesh_.dimension + a] : 0);
+    for (int a = 0; a < 3; ++a)
+      displacement_.push_back(a < mesh_.dimension ? signs[a] * state.displacement[point * mesh_.dimension + a] : 0);
   }
   const std::size_t count = mesh_.corners_per_cell();
   const double share = 1 / static_cast<double>(count);
@@ -51,7 +53,8 @@ FieldView Fields::view(const State& state, double time) {
     }
     const double mean = stress.trace() / 3;
     const double von_mises = std::sqrt(1.5) * (stress - mean * Eigen::Matrix3d::Identity()).norm();
-    stress_.insert(stress_.end(), {stress(0, 0), stress(1, 1), stress(2, 2), stress(0, 1), stress(1, 2), stress(0, 2)});  // VTK's order
+    stress_.insert(stress_.end(), {stress(0, 0), stress(1, 1), stress(2, 2), stress(0, 1), stress(1, 2),
+                                   stress(0, 2)});  // VTK's order
     von_mises_.push_back(von_mises);
     triaxiality_.push_back(von_mises > 0 ? mean / von_mises : 0);
     plastic_strain_.push_back(strain);
@@ -60,8 +63,14 @@ FieldView Fields::view(const State& state, double time) {
 
   constexpr double mm = units::length.shown_in_si;
   constexpr double mpa = units::stress.shown_in_si;
-  FieldView view{time, {mesh_.dimension, 0, points_, corners_, cell_images_.size(), is_ghost_}, {}, {{"displacement", displacement_, 3, mm}},
-                 {{"plastic_strain", plastic_strain_}, {"stress", stress_, 6, mpa}, {"von_mises", von_mises_, 1, mpa}, {"triaxiality", triaxiality_}}};
+  FieldView view{time,
+                 {mesh_.dimension, 0, points_, corners_, cell_images_.size(), is_ghost_},
+                 {},
+                 {{"displacement", displacement_, 3, mm}},
+                 {{"plastic_strain", plastic_strain_},
+                  {"stress", stress_, 6, mpa},
+                  {"von_mises", von_mises_, 1, mpa},
+                  {"triaxiality", triaxiality_}}};
   if (mesh_.model == Model::plane_stress) view.cell_fields.push_back({"thickness", thickness_, 1, mm});
   return view;
 }

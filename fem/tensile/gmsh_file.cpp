@@ -23,7 +23,8 @@ constexpr std::array<ElementType, 4> element_types{{{15, 0, 1}, {1, 1, 2}, {3, 2
 
 class Parser {
 public:
-  explicit Parser(const std::filesystem::path& file) : file_(file.string()), in_(read_file(file, std::size_t{2} << 30U)) {
+  explicit Parser(const std::filesystem::path& file)
+      : file_(file.string()), in_(read_file(file, std::size_t{2} << 30U)) {
     for (std::string word; in_ >> word;) {
       if (word == "$MeshFormat") read_format();
       if (word == "$PhysicalNames") read_names();
@@ -60,7 +61,8 @@ private:
   void read_format() {
     const auto version = next<std::string>();
     is_old_ = version == "2.2";
-    if ((!is_old_ && version != "4.1") || next() != 0) throw input_error("{}: export the mesh as ASCII, in version 2.2 or 4.1", file_);
+    if ((!is_old_ && version != "4.1") || next() != 0)
+      throw input_error("{}: export the mesh as ASCII, in version 2.2 or 4.1", file_);
   }
 
   void read_names() {
@@ -110,7 +112,10 @@ private:
       skip(1);
       const auto* const type = std::ranges::find(element_types, is_old_ ? next() : block.kind, &ElementType::number);
       if (type == element_types.end()) {
-        throw input_error("{} has triangles, tetrahedra or higher-order cells; recombine it into first-order quadrilaterals or hexahedra", file_);
+        throw input_error(
+            "{} has triangles, tetrahedra or higher-order cells; recombine it into first-order quadrilaterals or "
+            "hexahedra",
+            file_);
       }
       std::vector<long> tags = entity_groups_[block.entity];
       if (const long count = is_old_ ? next() : 0; count > 0) {
@@ -140,7 +145,10 @@ GrippedLayout read_gmsh(const Specimen& specimen) {
   Parser mesh(specimen.file.path);
   const int dim = specimen.dimension();
   if (mesh.elements[dim].empty() || (dim == 2 && !mesh.elements[3].empty())) {
-    throw input_error("{} is not a {}D mesh; set mesh.model to suit it (plane-stress needs specimen.thickness), and put the cells in a physical group", file, dim);
+    throw input_error(
+        "{} is not a {}D mesh; set mesh.model to suit it (plane-stress needs specimen.thickness), and put the cells in "
+        "a physical group",
+        file, dim);
   }
 
   GrippedLayout result;
@@ -150,7 +158,9 @@ GrippedLayout read_gmsh(const Specimen& specimen) {
       std::vector<std::string> known;
       known.reserve(mesh.names.size());
       for (const auto& entry : mesh.names) known.push_back(entry.first);
-      throw input_error("{} has no physical group \"{}\" (it has: {}); set specimen.fixed_grip and specimen.moving_grip", file, name, fmt::join(known, ", "));
+      throw input_error(
+          "{} has no physical group \"{}\" (it has: {}); set specimen.fixed_grip and specimen.moving_grip", file, name,
+          fmt::join(known, ", "));
     }
     const auto& members = mesh.group_points[group->second];
     is_in.resize(mesh.points.size());
@@ -176,7 +186,8 @@ GrippedLayout read_gmsh(const Specimen& specimen) {
   }
   result.layout.corners = std::move(mesh.elements[dim]);
   // Gmsh numbers the corners of a face around it.
-  for (std::size_t i = 0; i < result.layout.corners.size(); i += 4) std::swap(result.layout.corners[i + 2], result.layout.corners[i + 3]);
+  for (std::size_t i = 0; i < result.layout.corners.size(); i += 4)
+    std::swap(result.layout.corners[i + 2], result.layout.corners[i + 3]);
   return result;
 }
 

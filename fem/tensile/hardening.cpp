@@ -84,7 +84,8 @@ public:
     if (plastic_rate <= 0) return slow;
     const double excess = std::pow(plastic_rate / c_, exponent_);
     const double scaled = scales_curve_ ? slow.stress : first_yield_;
-    return {slow.stress + scaled * excess, slow.slope * (scales_curve_ ? 1 + excess : 1), scaled * excess * exponent_ / plastic_rate};
+    return {slow.stress + scaled * excess, slow.slope * (scales_curve_ ? 1 + excess : 1),
+            scaled * excess * exponent_ / plastic_rate};
   }
 
 private:
@@ -98,28 +99,42 @@ private:
 }  // namespace
 
 namespace keys {
-const Key plastic_strains = parameter("plastic_strains", units::number, "Plastic strains of the points, from 0.").not_negative().list();
-const Key stresses = parameter("stresses", units::stress, "One stress for each strain; one list of them for each rate.").positive().list();
+const Key plastic_strains =
+    parameter("plastic_strains", units::number, "Plastic strains of the points, from 0.").not_negative().list();
+const Key stresses = parameter("stresses", units::stress, "One stress for each strain; one list of them for each rate.")
+                         .positive()
+                         .list();
 const Key rates = parameter("rates", units::rate, "Plastic strain rates of a table's curves.").not_negative().list();
-const Key rate_interpolation = Key::choice("material.hardening.rate_interpolation",
-                                           {{"linear", "in the rate (the default)"}, {"logarithmic", "in its logarithm"}},
-                                           "How a table is read between its rates.");
-const Key cowper_symonds_c = Key::quantity("material.cowper_symonds.c", units::rate, "C of the factor 1 + (plastic strain rate / C)^(1/P).").positive();
+const Key rate_interpolation =
+    Key::choice("material.hardening.rate_interpolation",
+                {{"linear", "in the rate (the default)"}, {"logarithmic", "in its logarithm"}},
+                "How a table is read between its rates.");
+const Key cowper_symonds_c =
+    Key::quantity("material.cowper_symonds.c", units::rate, "C of the factor 1 + (plastic strain rate / C)^(1/P).")
+        .positive();
 const Key cowper_symonds_p = Key::quantity("material.cowper_symonds.p", units::number, "P of that factor.").positive();
-const Key cowper_symonds_scales = Key::choice("material.cowper_symonds.scales",
-                                              {{"curve", "the whole yield curve (the default)"}, {"yield", "the stress at first yield only"}},
-                                              "What that factor scales.");
-const Key law = Key::choice("material.hardening.law", choices_of(hardening_laws()), "Cauchy yield stress against logarithmic plastic strain p.");
+const Key cowper_symonds_scales =
+    Key::choice("material.cowper_symonds.scales",
+                {{"curve", "the whole yield curve (the default)"}, {"yield", "the stress at first yield only"}},
+                "What that factor scales.");
+const Key law = Key::choice("material.hardening.law", choices_of(hardening_laws()),
+                            "Cauchy yield stress against logarithmic plastic strain p.");
 }  // namespace keys
 
 const std::vector<HardeningLaw>& hardening_laws() {
   static const std::vector<HardeningLaw> table{
-      {"linear", "yield + slope p", {yield, slope},
+      {"linear",
+       "yield + slope p",
+       {yield, slope},
        [](const Case& in) {
          return from_formula([y = in.number(yield), h = in.number(slope)](double p) { return Point{y + h * p, h}; });
        },
-       [](const CurveSketch& s) { return Guesses{guess_yield(s), either_sign(gain(s) / s.strain, 10 * s.strength / s.strain)}; }},
-      {"ludwik", "yield + strength p^exponent", {yield, strength, exponent},
+       [](const CurveSketch& s) {
+         return Guesses{guess_yield(s), either_sign(gain(s) / s.strain, 10 * s.strength / s.strain)};
+       }},
+      {"ludwik",
+       "yield + strength p^exponent",
+       {yield, strength, exponent},
        [](const Case& in) {
          return from_formula([y = in.number(yield), k = in.number(strength), n = in.number(exponent)](double p) {
            const Point term = power(k, p, n);
@@ -127,14 +142,22 @@ const std::vector<HardeningLaw>& hardening_laws() {
          });
        },
        [](const CurveSketch& s) {
-         return Guesses{guess_yield(s), {gain(s) / std::pow(s.strain, 0.4), 1e-3 * gain(s), 1e3 * s.strength}, {0.4, 0.05, 1.5}};
+         return Guesses{
+             guess_yield(s), {gain(s) / std::pow(s.strain, 0.4), 1e-3 * gain(s), 1e3 * s.strength}, {0.4, 0.05, 1.5}};
        }},
-      {"swift", "strength (prestrain + p)^exponent", {strength, prestrain, exponent},
-       [](const Case& in) { return from_formula(swift(in)); }, guess_swift},
-      {"voce", "yield + saturation (1 - exp(-rate p))", {yield, saturation, rate},
+      {"swift",
+       "strength (prestrain + p)^exponent",
+       {strength, prestrain, exponent},
+       [](const Case& in) { return from_formula(swift(in)); },
+       guess_swift},
+      {"voce",
+       "yield + saturation (1 - exp(-rate p))",
+       {yield, saturation, rate},
        [](const Case& in) { return from_formula(voce(in)); },
        [](const CurveSketch& s) { return Guesses{guess_yield(s), guess_gain(s), guess_rate(s)}; }},
-      {"voce-linear", "Voce's law + slope p", {yield, saturation, rate, slope},
+      {"voce-linear",
+       "Voce's law + slope p",
+       {yield, saturation, rate, slope},
        [](const Case& in) {
          return from_formula([base = voce(in), h = in.number(slope)](double p) {
            const Point term = base(p);
@@ -142,9 +165,12 @@ const std::vector<HardeningLaw>& hardening_laws() {
          });
        },
        [](const CurveSketch& s) {
-         return Guesses{guess_yield(s), guess_gain(s), guess_rate(s), either_sign(0.1 * gain(s) / s.strain, 10 * s.strength / s.strain)};
+         return Guesses{guess_yield(s), guess_gain(s), guess_rate(s),
+                        either_sign(0.1 * gain(s) / s.strain, 10 * s.strength / s.strain)};
        }},
-      {"quadratic-root", "a p² + b p + c + d √p", {a, b, c, d},
+      {"quadratic-root",
+       "a p² + b p + c + d √p",
+       {a, b, c, d},
        [](const Case& in) {
          return from_formula([a2 = in.number(a), a1 = in.number(b), a0 = in.number(c), root = in.number(d)](double p) {
            const double r = std::sqrt(p);
@@ -154,32 +180,43 @@ const std::vector<HardeningLaw>& hardening_laws() {
        [](const CurveSketch& s) {
          const double size = 20 * s.strength;
          const double root = std::sqrt(s.strain);
-         return Guesses{either_sign(0, size / (s.strain * s.strain)), either_sign(-gain(s) / s.strain, size / s.strain),
-                        guess_yield(s), {2 * gain(s) / root, 0, size / root}};
+         return Guesses{either_sign(0, size / (s.strain * s.strain)),
+                        either_sign(-gain(s) / s.strain, size / s.strain),
+                        guess_yield(s),
+                        {2 * gain(s) / root, 0, size / root}};
        }},
-      {"hockett-sherby", "yield + saturation (1 - exp(-rate p^exponent))", {yield, saturation, rate, exponent},
+      {"hockett-sherby",
+       "yield + saturation (1 - exp(-rate p^exponent))",
+       {yield, saturation, rate, exponent},
        [](const Case& in) {
-         return from_formula([y = in.number(yield), q = in.number(saturation), r = in.number(rate), n = in.number(exponent)](double p) {
-           const Point inner = power(r, p, n);
-           const double rest = q * std::exp(-inner.stress);
-           return Point{y + q - rest, rest == 0 ? 0 : rest * inner.slope};
-         });
+         return from_formula(
+             [y = in.number(yield), q = in.number(saturation), r = in.number(rate), n = in.number(exponent)](double p) {
+               const Point inner = power(r, p, n);
+               const double rest = q * std::exp(-inner.stress);
+               return Point{y + q - rest, rest == 0 ? 0 : rest * inner.slope};
+             });
        },
        [](const CurveSketch& s) {
-         return Guesses{guess_yield(s), guess_gain(s), {3 / std::pow(s.strain, 0.7), 0.01, 1e4 / s.strain}, {0.7, 0.1, 2}};
+         return Guesses{
+             guess_yield(s), guess_gain(s), {3 / std::pow(s.strain, 0.7), 0.01, 1e4 / s.strain}, {0.7, 0.1, 2}};
        }},
-      {"gsell-jonas", "yield + strength (1 - exp(-rate p)) exp(stiffening p²)", {yield, strength, rate, stiffening},
+      {"gsell-jonas",
+       "yield + strength (1 - exp(-rate p)) exp(stiffening p²)",
+       {yield, strength, rate, stiffening},
        [](const Case& in) {
-         return from_formula([y = in.number(yield), k = in.number(strength), r = in.number(rate), h = in.number(stiffening)](double p) {
-           const double rest = std::exp(-r * p);
-           const double outer = k * std::exp(h * p * p);
-           return Point{y + (1 - rest) * outer, outer * (r * rest + 2 * h * p * (1 - rest))};
-         });
+         return from_formula(
+             [y = in.number(yield), k = in.number(strength), r = in.number(rate), h = in.number(stiffening)](double p) {
+               const double rest = std::exp(-r * p);
+               const double outer = k * std::exp(h * p * p);
+               return Point{y + (1 - rest) * outer, outer * (r * rest + 2 * h * p * (1 - rest))};
+             });
        },
        [](const CurveSketch& s) {
-         return Guesses{guess_yield(s), {gain(s), 1e-3 * gain(s), 20 * s.strength}, guess_rate(s), either_sign(0.3, 10)};
+         return Guesses{
+             guess_yield(s), {gain(s), 1e-3 * gain(s), 20 * s.strength}, guess_rate(s), either_sign(0.3, 10)};
        }},
-      {"swift-voce", "weight × Swift's law + (1 - weight) × Voce's law",
+      {"swift-voce",
+       "weight × Swift's law + (1 - weight) × Voce's law",
        {strength, prestrain, exponent, yield, saturation, rate, weight},
        [](const Case& in) {
          return from_formula([first = swift(in), second = voce(in), w = in.number(weight)](double p) {
@@ -193,10 +230,16 @@ const std::vector<HardeningLaw>& hardening_laws() {
          guesses.insert(guesses.end(), {guess_yield(s), guess_gain(s), guess_rate(s), {0.5, 0, 1}});
          return guesses;
        }},
-      {"spline", "a smooth curve through `plastic_strains` and `stresses`; it may soften and harden again",
-       {keys::plastic_strains, keys::stresses}, make_spline, nullptr},
-      {"table", "straight lines through those points, with one curve for each of `rates` if they are given",
-       {keys::plastic_strains, keys::stresses, keys::rates, keys::rate_interpolation}, make_table, nullptr},
+      {"spline",
+       "a smooth curve through `plastic_strains` and `stresses`; it may soften and harden again",
+       {keys::plastic_strains, keys::stresses},
+       make_spline,
+       nullptr},
+      {"table",
+       "straight lines through those points, with one curve for each of `rates` if they are given",
+       {keys::plastic_strains, keys::stresses, keys::rates, keys::rate_interpolation},
+       make_table,
+       nullptr},
   };
   return table;
 }
@@ -222,7 +265,8 @@ std::unique_ptr<Hardening> make_hardening(const Case& input) {
   }
   auto law = row.make(input);
   if (!input.has(keys::cowper_symonds_c) && !input.has(keys::cowper_symonds_p)) return law;
-  if (input.has(keys::rates)) throw input.error(keys::rates, "give either these rates or material.cowper_symonds, not both");
+  if (input.has(keys::rates))
+    throw input.error(keys::rates, "give either these rates or material.cowper_symonds, not both");
   return std::make_unique<CowperSymonds>(std::move(law), input);
 }
 

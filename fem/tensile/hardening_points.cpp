@@ -13,11 +13,15 @@ std::size_t interval_of(const std::vector<double>& knots, double x) {
   return static_cast<std::size_t>(std::upper_bound(knots.begin() + 1, knots.end() - 1, x) - knots.begin() - 1);
 }
 
-/// Straight between points and along the last segment beyond them, as in LS-DYNA. Rates outside the table take its ends.
+/// Straight between points and along the last segment beyond them, as in LS-DYNA. Rates outside the table take its
+/// ends.
 class TableLaw final : public Hardening {
 public:
   TableLaw(std::vector<double> strains, std::vector<double> stresses, std::vector<double> rates, bool is_logarithmic)
-      : strains_(std::move(strains)), stresses_(std::move(stresses)), rates_(std::move(rates)), is_logarithmic_(is_logarithmic) {}
+      : strains_(std::move(strains)),
+        stresses_(std::move(stresses)),
+        rates_(std::move(rates)),
+        is_logarithmic_(is_logarithmic) {}
 
   [[nodiscard]] Point at(double plastic_strain, double rate) const override {
     const std::size_t i = interval_of(strains_, plastic_strain);
@@ -80,7 +84,8 @@ const std::vector<double>& read_strains(const Case& input, std::size_t fewest) {
 std::unique_ptr<Hardening> make_table(const Case& input) {
   const auto& strains = read_strains(input, 2);
   const auto rates = input.has(keys::rates) ? rising(input, keys::rates) : std::vector<double>{};
-  const bool is_logarithmic = input.has(keys::rate_interpolation) && input.text(keys::rate_interpolation) == "logarithmic";
+  const bool is_logarithmic =
+      input.has(keys::rate_interpolation) && input.text(keys::rate_interpolation) == "logarithmic";
   if (is_logarithmic && !rates.empty() && rates.front() == 0) {
     throw input.error(keys::rates, "logarithmic interpolation needs rates above 0");
   }

@@ -12,10 +12,12 @@ namespace {
 
 constexpr double most_cells = 2e7;
 
-/// Where the cell boundaries lie in one half of a row of `cells` cells, from 0 to 1. An odd row's middle cell is halved.
+/// Where the cell boundaries lie in one half of a row of `cells` cells, from 0 to 1. An odd row's middle cell is
+/// halved.
 std::vector<double> half_row(double cells) {
   std::vector<double> marks;
-  for (auto twice = static_cast<long>(cells); twice > 0; twice -= 2) marks.push_back(static_cast<double>(twice) / cells);
+  for (auto twice = static_cast<long>(cells); twice > 0; twice -= 2)
+    marks.push_back(static_cast<double>(twice) / cells);
   marks.push_back(0);
   std::ranges::reverse(marks);
   return marks;
@@ -41,7 +43,8 @@ std::vector<double> stations(const Specimen& s, const Spacing& wanted, double ce
   std::vector<double> x = half_row(cells);
   for (double& place : x) place = interpolate(wanted.cells_up_to, wanted.x, place * wanted.cells_up_to.back());
   if (s.gauge_length < s.length && x.size() > 2) {  // the extensometer sits on a node
-    *std::ranges::min_element(x.begin() + 1, x.end() - 1, {}, [&](double place) { return std::abs(place - s.gauge_length / 2); }) = s.gauge_length / 2;
+    *std::ranges::min_element(x.begin() + 1, x.end() - 1, {},
+                              [&](double place) { return std::abs(place - s.gauge_length / 2); }) = s.gauge_length / 2;
   }
   return x;
 }
@@ -52,7 +55,8 @@ public:
   using Place = std::array<double, 2>;
 
   void add_line(const std::vector<double>& y) {
-    for (std::size_t j = 0; j + 1 < y.size(); ++j) corners.insert(corners.end(), {index({y[j], 0}), index({y[j + 1], 0})});
+    for (std::size_t j = 0; j + 1 < y.size(); ++j)
+      corners.insert(corners.end(), {index({y[j], 0}), index({y[j + 1], 0})});
   }
 
   template <class Map>
@@ -75,7 +79,8 @@ public:
     const auto in_rim = [&](double out, double along) {
       const Place inner = in_core(1, along);
       const double turn = along * std::numbers::pi / 4;
-      return Place{std::lerp(inner[0], radius * std::cos(turn), out), std::lerp(inner[1], radius * std::sin(turn), out)};
+      return Place{std::lerp(inner[0], radius * std::cos(turn), out),
+                   std::lerp(inner[1], radius * std::sin(turn), out)};
     };
     add_block(core, core, in_core);
     add_block(rim, core, in_rim);
@@ -90,7 +95,8 @@ public:
 
 private:
   std::int32_t index(const Place& place) {
-    const auto [entry, is_new] = known_.emplace(std::pair(std::llround(place[0] * 1e9), std::llround(place[1] * 1e9)), places.size());
+    const auto [entry, is_new] =
+        known_.emplace(std::pair(std::llround(place[0] * 1e9), std::llround(place[1] * 1e9)), places.size());
     if (is_new) places.push_back(place);
     return entry->second;
   }
@@ -102,7 +108,7 @@ private:
 std::array<double, 3> cell_counts(const Specimen& s, const Spacing& wanted) {
   if (!s.cells.empty()) return {s.cells[0], s.cells[1], s.cells.back()};
   // A neck stretches its cells and narrows them, so a graded mesh starts with cells that are shorter than wide.
-  const double side = s.cell_size * (s.growth > 0 && s.model != Model::plane_stress ? 2 : 1);
+  const double side = s.cell_size * (s.growth > 0 && s.model != Model::plane_stress ? 3 : 1);
   const auto in_half = [&](double size) { return std::max(1.0, std::round(size / 2 / side)); };
   const double along = 2 * std::max(1.0, std::round(wanted.cells_up_to.back()));
   if (s.is_round) return {along, in_half(s.width), in_half(s.width)};
@@ -117,7 +123,8 @@ Layout lay_out(const Specimen& s) {
   const bool is_solid = s.model == Model::solid;
   const double total = along / 2 * across * (is_solid ? through : 1) * (s.is_round ? 1 : (is_solid ? 0.25 : 0.5));
   if (total > most_cells) {
-    throw input_error("the mesh would have {:.3g} cells, and the limit is {:.3g}; change mesh.cells or mesh.cell_size", total, most_cells);
+    throw input_error("the mesh would have {:.3g} cells, and the limit is {:.3g}; change mesh.cells or mesh.cell_size",
+                      total, most_cells);
   }
 
   Section section;
@@ -134,10 +141,12 @@ Layout lay_out(const Specimen& s) {
   const auto stride = static_cast<std::int32_t>(section.places.size());
   for (std::size_t i = 0; i < x.size(); ++i) {
     const double half = s.half_width(x[i]);
-    for (const auto& [y, z] : section.places) layout.points.push_back({x[i], y * half, z * (s.is_round ? half : s.thickness / 2)});
+    for (const auto& [y, z] : section.places)
+      layout.points.push_back({x[i], y * half, z * (s.is_round ? half : s.thickness / 2)});
     if (i == 0) continue;
     const std::int32_t here = static_cast<std::int32_t>(i) * stride;
-    for (const std::int32_t corner : section.corners) layout.corners.insert(layout.corners.end(), {here - stride + corner, here + corner});
+    for (const std::int32_t corner : section.corners)
+      layout.corners.insert(layout.corners.end(), {here - stride + corner, here + corner});
   }
   return layout;
 }

@@ -5,8 +5,8 @@
 #include "fem/tensile/petsc_system.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): LAPACK's name
-extern "C" void dgbsv_(const int* size, const int* below, const int* above, const int* columns, double* band, const int* band_rows,
-                       int* pivots, double* vector, const int* vector_rows, int* status);
+extern "C" void dgbsv_(const int* size, const int* below, const int* above, const int* columns, double* band,
+                       const int* band_rows, int* pivots, double* vector, const int* vector_rows, int* status);
 
 namespace lamina::tensile {
 namespace {
@@ -15,8 +15,12 @@ namespace {
 class BandSystem final : public LinearSystem {
 public:
   BandSystem(const Mesh& mesh, int half_band)
-      : dim_(mesh.dimension), size_(static_cast<int>(mesh.all_unknowns)), half_band_(half_band), rows_(3 * half_band + 1),
-        band_(mesh.all_unknowns * rows_), pivots_(mesh.all_unknowns) {}
+      : dim_(mesh.dimension),
+        size_(static_cast<int>(mesh.all_unknowns)),
+        half_band_(half_band),
+        rows_(3 * half_band + 1),
+        band_(mesh.all_unknowns * rows_),
+        pivots_(mesh.all_unknowns) {}
 
   void clear() override { std::ranges::fill(band_, 0); }
 
@@ -35,7 +39,8 @@ public:
   bool solve(std::span<double> vector, double /*tolerance*/) override {
     const int one = 1;
     int status = 0;
-    dgbsv_(&size_, &half_band_, &half_band_, &one, band_.data(), &rows_, pivots_.data(), vector.data(), &size_, &status);
+    dgbsv_(&size_, &half_band_, &half_band_, &one, band_.data(), &rows_, pivots_.data(), vector.data(), &size_,
+           &status);
     return status == 0;
   }
 
@@ -49,7 +54,8 @@ private:
 int half_band(const Mesh& mesh) {
   int widest = 0;
   for (std::size_t cell = 0; cell < mesh.cells(); ++cell) {
-    const auto [low, high] = std::ranges::minmax(std::span(mesh.corners).subspan(cell * mesh.corners_per_cell(), mesh.corners_per_cell()));
+    const auto [low, high] =
+        std::ranges::minmax(std::span(mesh.corners).subspan(cell * mesh.corners_per_cell(), mesh.corners_per_cell()));
     widest = std::max(widest, high - low);
   }
   return (widest + 1) * mesh.dimension - 1;

@@ -6,7 +6,8 @@ namespace lamina::tensile {
 
 namespace keys {
 const Key elastic_modulus = Key::quantity("material.elastic_modulus", units::stress, "Young's modulus.").positive(2e12);
-const Key poisson_ratio = Key::quantity("material.poisson_ratio", units::number, "Poisson's ratio.").within(0, 0.499).otherwise("0.3");
+const Key poisson_ratio =
+    Key::quantity("material.poisson_ratio", units::number, "Poisson's ratio.").within(0, 0.499).otherwise("0.3");
 const Key density = Key::quantity("material.density", units::density, "Used only on material cards.").positive(25e3);
 }  // namespace keys
 
@@ -17,7 +18,8 @@ Material::Material(const Case& input)
       shear_(input.number(keys::elastic_modulus) / (2 + 2 * input.number(keys::poisson_ratio))),
       hardening_(make_hardening(input)),
       least_stress_(1e-3 * hardening_->at(0, 0).stress) {
-  if (!(least_stress_ > 0 && std::isfinite(least_stress_))) throw input.error(keys::law, "its parameters give no positive stress at first yield");
+  if (!(least_stress_ > 0 && std::isfinite(least_stress_)))
+    throw input.error(keys::law, "its parameters give no positive stress at first yield");
 }
 
 Hardening::Point Material::yield_stress(double plastic_strain, double rate) const {
@@ -29,7 +31,8 @@ Material::Return Material::update(const Eigen::Vector3d& trial_strain, double pl
   return radial_return(trial_strain, plastic_strain, pace, 0);
 }
 
-Material::Return Material::radial_return(const Eigen::Vector3d& trial_strain, double plastic_strain, const Pace& pace, double guess) const {
+Material::Return Material::radial_return(const Eigen::Vector3d& trial_strain, double plastic_strain, const Pace& pace,
+                                         double guess) const {
   const double dilatation = trial_strain.sum();
   const Eigen::Vector3d deviator = trial_strain.array() - dilatation / 3;
   const double size = deviator.norm();
@@ -78,7 +81,8 @@ Material::Return Material::radial_return(const Eigen::Vector3d& trial_strain, do
   return result;
 }
 
-Material::Return Material::update_plane_stress(const Eigen::Vector2d& trial_strain, double plastic_strain, const Pace& pace) const {
+Material::Return Material::update_plane_stress(const Eigen::Vector2d& trial_strain, double plastic_strain,
+                                               const Pace& pace) const {
   // The through-thickness strain lies between its elastic value and the one that keeps the volume.
   const double in_plane = trial_strain.sum();
   const double lame = bulk_ - 2 * shear_ / 3;

@@ -14,7 +14,7 @@ extern const Key elastic_modulus, poisson_ratio, density;
 
 /// What a return map needs to know of the load step.
 struct Pace {
-  double per_time = 0;      ///< 1 / duration of the step; 0 if rates do not count
+  double per_time = 0;       ///< 1 / duration of the step; 0 if rates do not count
   double stabilisation = 0;  ///< an extra hardening modulus that acts on this step's plastic strain only
 };
 
@@ -24,25 +24,27 @@ class Material {
 public:
   /// The state after a radial return, in the principal axes of the trial strain.
   struct Return {
-    Eigen::Vector3d stress;          ///< Kirchhoff
-    Eigen::Matrix3d tangent;         ///< d stress / d trial strain
+    Eigen::Vector3d stress;   ///< Kirchhoff
+    Eigen::Matrix3d tangent;  ///< d stress / d trial strain
     Eigen::Vector3d elastic_strain;
-    double shear_modulus = 0;        ///< the secant one: half of deviatoric stress over deviatoric trial strain
-    double flow = 0;                 ///< the step's plastic strain
+    double shear_modulus = 0;  ///< the secant one: half of deviatoric stress over deviatoric trial strain
+    double flow = 0;           ///< the step's plastic strain
   };
 
   explicit Material(const Case& input);
 
   [[nodiscard]] Return update(const Eigen::Vector3d& trial_strain, double plastic_strain, const Pace& pace) const;
   /// The same with no stress along the third axis, whose strain is condensed out of the tangent.
-  [[nodiscard]] Return update_plane_stress(const Eigen::Vector2d& trial_strain, double plastic_strain, const Pace& pace) const;
+  [[nodiscard]] Return update_plane_stress(const Eigen::Vector2d& trial_strain, double plastic_strain,
+                                           const Pace& pace) const;
 
   /// The law's value, kept above a thousandth of the first yield stress so that a return always exists.
   [[nodiscard]] Hardening::Point yield_stress(double plastic_strain, double rate = 0) const;
   [[nodiscard]] double elastic_modulus() const { return 9 * bulk_ * shear_ / (3 * bulk_ + shear_); }
 
 private:
-  [[nodiscard]] Return radial_return(const Eigen::Vector3d& trial_strain, double plastic_strain, const Pace& pace, double guess) const;
+  [[nodiscard]] Return radial_return(const Eigen::Vector3d& trial_strain, double plastic_strain, const Pace& pace,
+                                     double guess) const;
 
   double bulk_;
   double shear_;

@@ -81,14 +81,16 @@ std::vector<std::int32_t> discretise(const Layout& layout, bool renumber, Mesh& 
   for (const auto number : owned) mesh.global_points.push_back(number);
   std::vector<std::int32_t> source(mesh.owned_points);
   std::map<std::uint64_t, std::size_t> ghosts;
-  dealii::FEValues<dim> values(element, dealii::QGauss<dim>(2),
-                               dealii::update_values | dealii::update_gradients | dealii::update_JxW_values | dealii::update_quadrature_points);
+  dealii::FEValues<dim> values(
+      element, dealii::QGauss<dim>(2),
+      dealii::update_values | dealii::update_gradients | dealii::update_JxW_values | dealii::update_quadrature_points);
   for (const auto& cell : dofs.active_cell_iterators()) {
     if (!cell->is_locally_owned()) continue;
     values.reinit(cell);
     for (const unsigned corner : cell->vertex_indices()) {
       const auto number = cell->vertex_dof_index(corner, 0);
-      const std::size_t local = owned.is_element(number) ? owned.index_within_set(number) : ghosts.emplace(number, source.size()).first->second;
+      const std::size_t local = owned.is_element(number) ? owned.index_within_set(number)
+                                                         : ghosts.emplace(number, source.size()).first->second;
       if (local == source.size()) {
         source.emplace_back();
         mesh.global_points.push_back(number);
@@ -109,7 +111,8 @@ std::int32_t point_near(const Layout& layout, double x) {
   });
 }
 
-void add_extensometer(const Specimen& specimen, const Layout& layout, const std::vector<std::int32_t>& source, Mesh& mesh) {
+void add_extensometer(const Specimen& specimen, const Layout& layout, const std::vector<std::int32_t>& source,
+                      Mesh& mesh) {
   if (specimen.gauge_length == 0 || specimen.gauge_length >= mesh.length * (1 - 1e-9)) return;
   const std::int32_t ahead = point_near(layout, specimen.gauge_length / 2);
   const std::int32_t behind = point_near(layout, mesh.is_mirrored[0] ? 0 : -specimen.gauge_length / 2);
@@ -123,7 +126,8 @@ void add_extensometer(const Specimen& specimen, const Layout& layout, const std:
 
 GrippedLayout symmetric_part(const Specimen& specimen) {
   GrippedLayout result{lay_out(specimen), {}, {}};
-  for (const Point& point : result.layout.points) result.is_moving.push_back(point[0] == result.layout.points.back()[0]);
+  for (const Point& point : result.layout.points)
+    result.is_moving.push_back(point[0] == result.layout.points.back()[0]);
   result.is_fixed.resize(result.is_moving.size());
   return result;
 }
@@ -142,18 +146,22 @@ Mesh make_mesh(const Specimen& specimen, const Communicator& communicator) {
   mesh.thickness = specimen.thickness;
   mesh.all_cells = layout.corners.size() / mesh.corners_per_cell();
   if (layout.points.size() * mesh.dimension >= fewest_unknowns_to_partition) mesh.communicator = communicator;
-  mesh.is_mirrored = {!is_from_file, !is_from_file && mesh.model != Model::axisymmetric, !is_from_file && mesh.dimension == 3};
+  mesh.is_mirrored = {!is_from_file, !is_from_file && mesh.model != Model::axisymmetric,
+                      !is_from_file && mesh.dimension == 3};
 
   std::vector<std::int32_t> source;
   try {
-    source = mesh.dimension == 3 ? discretise<3>(layout, is_from_file, mesh) : discretise<2>(layout, is_from_file, mesh);
+    source =
+        mesh.dimension == 3 ? discretise<3>(layout, is_from_file, mesh) : discretise<2>(layout, is_from_file, mesh);
   } catch (const dealii::ExceptionBase&) {
     if (!is_from_file) throw;
-    throw input_error("{}: the cells do not form a valid mesh; look for flat, doubled or tangled cells", specimen.file.path.string());
+    throw input_error("{}: the cells do not form a valid mesh; look for flat, doubled or tangled cells",
+                      specimen.file.path.string());
   }
   mesh.communicator.together([&] {
     if (std::ranges::all_of(mesh.quadrature, [](const QuadraturePoint& point) { return point.volume > 0; })) return;
-    throw input_error("{}: a cell is inside out, or lies at a negative radius", is_from_file ? specimen.file.path.string() : "the specimen");
+    throw input_error("{}: a cell is inside out, or lies at a negative radius",
+                      is_from_file ? specimen.file.path.string() : "the specimen");
   });
 
   double reach = std::numeric_limits<double>::infinity();
@@ -167,7 +175,8 @@ Mesh make_mesh(const Specimen& specimen, const Communicator& communicator) {
       const bool has_plane = mesh.is_mirrored[a] || (a == 1 && mesh.model == Model::axisymmetric);
       const bool is_held = (has_plane && std::abs(place[a]) < 1e-12 * mesh.length) || gripped.is_fixed[point] ||
                            (gripped.is_moving[point] && specimen.is_clamped);
-      mesh.supports.push_back(a == 0 && gripped.is_moving[point] ? Support::pulled : (is_held ? Support::held : Support::free));
+      mesh.supports.push_back(a == 0 && gripped.is_moving[point] ? Support::pulled
+                                                                 : (is_held ? Support::held : Support::free));
     }
   }
   add_extensometer(specimen, layout, source, mesh);

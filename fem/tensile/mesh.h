@@ -31,7 +31,8 @@ struct Mesh {
   std::vector<std::int32_t> corners;
   std::vector<QuadraturePoint> quadrature;  ///< as many for each cell as it has corners
   std::vector<Support> supports;            ///< for each unknown
-  std::vector<double> extensometer;         ///< for each owned point, its x displacement's weight in the reading; empty if none
+  std::vector<double>
+      extensometer;  ///< for each owned point, its x displacement's weight in the reading; empty if none
 
   /// The specimen is this mesh and its mirror images across these planes through the origin.
   std::array<bool, 3> is_mirrored{};

@@ -73,7 +73,8 @@ public:
 private:
   void add_to(Mat target, std::span<const std::int32_t> corners, const double* matrix) const {
     std::array<PetscInt, 8> blocks{};
-    std::ranges::transform(corners, blocks.begin(), [&](std::int32_t point) { return static_cast<PetscInt>(mesh_.global_points[point]); });
+    std::ranges::transform(corners, blocks.begin(),
+                           [&](std::int32_t point) { return static_cast<PetscInt>(mesh_.global_points[point]); });
     const auto count = static_cast<PetscInt>(corners.size());
     check(MatSetValuesBlocked(target, count, blocks.data(), count, blocks.data(), matrix, ADD_VALUES));
   }

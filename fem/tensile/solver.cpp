@@ -10,15 +10,24 @@
 namespace lamina::tensile {
 namespace {
 
-/// The most plastic strain that a point may gain in a step. It bounds the error of backward Euler where stress paths turn.
+/// The most plastic strain that a point may gain in a step. It bounds the error of backward Euler where stress paths
+/// turn.
 constexpr double step_flow = 0.04;
 
 /// Walks along the load path with steps that adapt to the flow and to Newton's method.
 class Stepper {
 public:
-  Stepper(const Mesh& mesh, Equilibrium& equilibrium, const Material& material, const Loading& loading, bool is_uniform, Test& test)
-      : mesh_(mesh), equilibrium_(equilibrium), material_(material), loading_(loading), test_(test), is_uniform_(is_uniform),
-        state_(equilibrium.unloaded()), trial_(state_), velocity_(state_.displacement.size()),
+  Stepper(const Mesh& mesh, Equilibrium& equilibrium, const Material& material, const Loading& loading, bool is_uniform,
+          Test& test)
+      : mesh_(mesh),
+        equilibrium_(equilibrium),
+        material_(material),
+        loading_(loading),
+        test_(test),
+        is_uniform_(is_uniform),
+        state_(equilibrium.unloaded()),
+        trial_(state_),
+        velocity_(state_.displacement.size()),
         yield_travel_(mesh.length * material.yield_stress(0).stress / material.elastic_modulus()),
         step_(is_uniform ? mesh.length * step_flow : yield_travel_) {
     for (std::size_t point = 0; point < mesh.points.size(); ++point) {
@@ -41,7 +50,8 @@ public:
       if (iterations >= 0 && flow <= 3 * step_flow) {
         const double room = std::min(iterations <= 5 ? 2 : (iterations <= 9 ? 1.2 : 0.8), step_flow / flow);
         step_ = room >= 1 ? std::max(step_, room * step) : room * step;
-        for (std::size_t i = 0; i < velocity_.size(); ++i) velocity_[i] = (trial_.displacement[i] - state_.displacement[i]) / step;
+        for (std::size_t i = 0; i < velocity_.size(); ++i)
+          velocity_[i] = (trial_.displacement[i] - state_.displacement[i]) / step;
         note_localisation();
         accept();
         travel_ = next;
@@ -65,7 +75,8 @@ private:
     for (std::size_t i = 0; i < velocity_.size(); ++i) {
       const Support support = mesh_.supports[i];
       const double prescribed = support == Support::pulled ? travel * (mesh_.is_mirrored[0] ? 0.5 : 1) : 0;
-      trial_.displacement[i] = support == Support::free ? state_.displacement[i] + (travel - travel_) * velocity_[i] : prescribed;
+      trial_.displacement[i] =
+          support == Support::free ? state_.displacement[i] + (travel - travel_) * velocity_[i] : prescribed;
     }
   }
 
@@ -81,7 +92,9 @@ private:
     ++test_.steps;
   }
 
-  [[nodiscard]] double flow_at(std::size_t point) const { return trial_.points[point].plastic_strain - state_.points[point].plastic_strain; }
+  [[nodiscard]] double flow_at(std::size_t point) const {
+    return trial_.points[point].plastic_strain - state_.points[point].plastic_strain;
+  }
 
   [[nodiscard]] double largest_flow() const {
     double largest = 0;
@@ -89,8 +102,9 @@ private:
     return mesh_.communicator.max(largest);
   }
 
-  /// Crosses a snap-back, where no equilibrium lies near the last one. With the grips held at `travel`, plastic flow is given a
-  /// viscosity, which is taken away as the specimen settles. The last solve has none, so the state is a true equilibrium.
+  /// Crosses a snap-back, where no equilibrium lies near the last one. With the grips held at `travel`, plastic flow is
+  /// given a viscosity, which is taken away as the specimen settles. The last solve has none, so the state is a true
+  /// equilibrium.
   bool relax(double travel) {
     const double force_before = state_.force;
     const double modulus = material_.elastic_modulus();
@@ -134,7 +148,8 @@ private:
     if (const double largest = largest_flow(); !state_.points.empty() && flow_at(fastest) == largest) {
       const std::size_t count = mesh_.corners_per_cell();
       const auto x = [&](std::int32_t corner) { return mesh_.points[corner][0]; };
-      const auto [first, last] = std::ranges::minmax(std::span(mesh_.corners).subspan(fastest / count * count, count), {}, x);
+      const auto [first, last] =
+          std::ranges::minmax(std::span(mesh_.corners).subspan(fastest / count * count, count), {}, x);
       length = x(last) - x(first);
     }
     test_.localisation = {travel_, mesh_.communicator.max(length)};
@@ -163,14 +178,16 @@ void record(const Mesh& mesh, const State& state, double travel, Test& test) {
   test.max_plastic_strain.push_back(mesh.communicator.max(most));
   if (mesh.extensometer.empty()) return;
   double reading = 0;
-  for (std::size_t point = 0; point < mesh.owned_points; ++point) reading += mesh.extensometer[point] * state.displacement[point * mesh.dimension];
+  for (std::size_t point = 0; point < mesh.owned_points; ++point)
+    reading += mesh.extensometer[point] * state.displacement[point * mesh.dimension];
   test.extensometer.push_back(mesh.communicator.sum(reading));
 }
 
 }  // namespace
 
 Solver::Solver(const Case& input, const Communicator& communicator)
-    : specimen_(read_specimen(input)), mesh_(make_mesh(specimen_, communicator)),
+    : specimen_(read_specimen(input)),
+      mesh_(make_mesh(specimen_, communicator)),
       equilibrium_(std::make_unique<Equilibrium>(mesh_, input.text(keys::linear_solver))) {}
 
 Solver::~Solver() = default;
@@ -190,8 +207,9 @@ Test Solver::run(const Case& input, const Observers& observers, Progress& progre
   publish();
   for (const double target : loading.displacements) {
     if (!stepper.advance_to(target)) {
-      test.failure = fmt::format("no equilibrium was found past a displacement of {}, where the plastic strain is up to {:.3g}",
-                                 units::length.format(stepper.travel()), test.max_plastic_strain.back());
+      test.failure =
+          fmt::format("no equilibrium was found past a displacement of {}, where the plastic strain is up to {:.3g}",
+                      units::length.format(stepper.travel()), test.max_plastic_strain.back());
       break;
     }
     publish();

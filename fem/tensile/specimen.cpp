@@ -33,9 +33,12 @@ Key size(const std::string& name, std::string help) {
 const Key parallel_length = size("parallel_length", "Length of the narrow part of a named shape.");
 const Key end_width = size("end_width", "Width or diameter of a named shape in the grips.");
 const Key shoulder_radius = size("shoulder_radius", "Radius of a named shape's shoulders.");
-const Key mesh_unit = Key::of_kind(Key::Kind::text, "specimen.mesh_unit", "The unit of length in that file, such as \"mm\".");
-const Key fixed_grip = Key::of_kind(Key::Kind::text, "specimen.fixed_grip", "The physical group of the faces that are held; \"fixed\" if not given.");
-const Key moving_grip = Key::of_kind(Key::Kind::text, "specimen.moving_grip", "The physical group of the faces that are pulled; \"moving\" if not given.");
+const Key mesh_unit =
+    Key::of_kind(Key::Kind::text, "specimen.mesh_unit", "The unit of length in that file, such as \"mm\".");
+const Key fixed_grip = Key::of_kind(Key::Kind::text, "specimen.fixed_grip",
+                                    "The physical group of the faces that are held; \"fixed\" if not given.");
+const Key moving_grip = Key::of_kind(Key::Kind::text, "specimen.moving_grip",
+                                     "The physical group of the faces that are pulled; \"moving\" if not given.");
 
 Model read_model(const Case& input, bool is_round) {
   if (!input.has(keys::model)) return is_round ? Model::axisymmetric : Model::plane_stress;
@@ -55,8 +58,10 @@ void refuse(const Case& input, std::initializer_list<const Key*> unused, std::st
 }
 
 Specimen read_file_specimen(const Case& input) {
-  refuse(input, {&keys::width, &keys::diameter, &parallel_length, &end_width, &shoulder_radius, &keys::grip_distance, &keys::ends,
-          &keys::imperfection, &keys::cells, &keys::cell_size, &keys::growth}, "the mesh file settles this");
+  refuse(input,
+         {&keys::width, &keys::diameter, &parallel_length, &end_width, &shoulder_radius, &keys::grip_distance,
+          &keys::ends, &keys::imperfection, &keys::cells, &keys::cell_size, &keys::growth},
+         "the mesh file settles this");
   const auto unit = conversion(input.text(mesh_unit), units::length);
   if (!unit) throw input.error(mesh_unit, "\"{}\" is not a unit of length", input.text(mesh_unit));
   Specimen s;
@@ -73,29 +78,51 @@ Specimen read_file_specimen(const Case& input) {
 }  // namespace
 
 namespace keys {
-const Key shape = Key::choice("specimen.shape", choices_of(shapes), "The outline. Any of its dimensions can be overridden.").otherwise("bar");
+const Key shape =
+    Key::choice("specimen.shape", choices_of(shapes), "The outline. Any of its dimensions can be overridden.")
+        .otherwise("bar");
 const Key gauge_length = size("gauge_length", "The length that the extensometer spans.");
 const Key width = size("width", "Width of a flat specimen.");
 const Key thickness = size("thickness", "Thickness of a flat specimen.");
 const Key diameter = size("diameter", "Diameter of a round specimen.");
 const Key grip_distance = size("grip_distance", "The free length between the grips.");
-const Key ends = Key::choice("specimen.ends", {{"free", "they may contract (the default for a bar)"}, {"clamped", "they may not (the default for a named shape)"}},
+const Key ends = Key::choice("specimen.ends",
+                             {{"free", "they may contract (the default for a bar)"},
+                              {"clamped", "they may not (the default for a named shape)"}},
                              "How the grips hold the ends.");
-const Key imperfection = Key::quantity("specimen.imperfection", units::share,
-                                       "How much narrower the middle is than the ends of the parallel part. It starts the neck. "
-                                       "The default is 0 for a bar and 0.1 % for a named shape.").within(0, 0.5);
-const Key mesh_file = Key::of_kind(Key::Kind::path, "specimen.mesh", "A Gmsh file (ASCII) of quadrilaterals or hexahedra, in place of a shape.");
-const Key model = Key::choice("mesh.model", {{"plane-stress", "the default for a flat specimen"}, {"axisymmetric", "the default for a round one"}, {"3d", "hexahedra"}},
+const Key imperfection =
+    Key::quantity("specimen.imperfection", units::share,
+                  "How much narrower the middle is than the ends of the parallel part. It starts the neck. "
+                  "The default is 0 for a bar and 0.1 % for a named shape.")
+        .within(0, 0.5);
+const Key mesh_file = Key::of_kind(Key::Kind::path, "specimen.mesh",
+                                   "A Gmsh file (ASCII) of quadrilaterals or hexahedra, in place of a shape.");
+const Key model = Key::choice("mesh.model",
+                              {{"plane-stress", "the default for a flat specimen"},
+                               {"axisymmetric", "the default for a round one"},
+                               {"3d", "hexahedra"}},
                               "The kind of element.");
-const Key cells = Key::integer("mesh.cells", "Cells along, across (or from axis to surface) and, for a flat specimen in 3D, through the whole specimen.").within(1, 1e5).list();
-const Key cell_size = Key::quantity("mesh.cell_size", units::length, "Length of the cells in the middle, in place of `cells`. The default follows the width.").positive();
-const Key growth = Key::quantity("mesh.growth", units::share, "How much longer each cell is than its inner neighbour. The default is 0 with `cells` or `cell_size`, else 8 %.").within(0, 1);
+const Key cells =
+    Key::integer(
+        "mesh.cells",
+        "Cells along, across (or from axis to surface) and, for a flat specimen in 3D, through the whole specimen.")
+        .within(1, 1e5)
+        .list();
+const Key cell_size =
+    Key::quantity("mesh.cell_size", units::length,
+                  "Length of the cells in the middle, in place of `cells`. The default follows the width.")
+        .positive();
+const Key growth = Key::quantity("mesh.growth", units::share,
+                                 "How much longer each cell is than its inner neighbour. The default is 0 with `cells` "
+                                 "or `cell_size`, else 10 %.")
+                       .within(0, 1);
 }  // namespace keys
 
 std::vector<Key> specimen_keys() {
-  return {keys::shape, keys::gauge_length, keys::width, keys::thickness, keys::diameter, parallel_length, end_width,
-          shoulder_radius, keys::grip_distance, keys::ends, keys::imperfection, keys::mesh_file, mesh_unit, fixed_grip, moving_grip,
-          keys::model, keys::cells, keys::cell_size, keys::growth};
+  return {keys::shape,        keys::gauge_length, keys::width,     keys::thickness,     keys::diameter,
+          parallel_length,    end_width,          shoulder_radius, keys::grip_distance, keys::ends,
+          keys::imperfection, keys::mesh_file,    mesh_unit,       fixed_grip,          moving_grip,
+          keys::model,        keys::cells,        keys::cell_size, keys::growth};
 }
 
 double Specimen::area() const { return is_round ? std::numbers::pi * width * width / 4 : width * thickness; }
@@ -104,7 +131,9 @@ double Specimen::half_width(double x) const {
   const double beyond = x - parallel_length / 2;
   if (beyond <= 0) return width / 2 * (1 + imperfection * beyond / (parallel_length / 2));
   // Two arcs that meet with a common tangent; the second has no size if the shoulder ends in a corner.
-  const auto rise = [](double radius, double run) { return radius - std::sqrt(std::max(0.0, radius * radius - run * run)); };
+  const auto rise = [](double radius, double run) {
+    return radius - std::sqrt(std::max(0.0, radius * radius - run * run));
+  };
   const double radii = shoulder_radius + outer_radius;
   const double step = (end_width - width) / 2;
   const double run = step < radii ? std::sqrt(step * (2 * radii - step)) : radii;
@@ -161,9 +190,9 @@ Specimen read_specimen(const Case& given) {
     refuse(input, {&keys::cell_size}, "mesh.cells is given too");
     s.cells = input.numbers(keys::cells, s.model == Model::solid && !s.is_round ? 3 : 2);
   }
-  const double default_size = s.width / (s.model == Model::plane_stress ? 12 : 24);
+  const double default_size = s.width / (s.model == Model::plane_stress ? 12 : 48);
   s.cell_size = input.number_or(keys::cell_size, default_size);
-  s.growth = input.number_or(keys::growth, input.has(keys::cells) || input.has(keys::cell_size) ? 0 : 0.08);
+  s.growth = input.number_or(keys::growth, input.has(keys::cells) || input.has(keys::cell_size) ? 0 : 0.1);
   return s;
 }
 

@@ -49,7 +49,9 @@ struct Specimen {
   /// Half the width, or the radius, at a distance x from the middle.
   [[nodiscard]] double half_width(double x) const;
   /// Whether strain stays the same everywhere: a perfect bar whose ends may contract.
-  [[nodiscard]] bool is_uniform() const { return file.path.empty() && !is_clamped && imperfection == 0 && end_width == width; }
+  [[nodiscard]] bool is_uniform() const {
+    return file.path.empty() && !is_clamped && imperfection == 0 && end_width == width;
+  }
 };
 
 [[nodiscard]] Specimen read_specimen(const Case& input);

@@ -10,28 +10,41 @@ std::vector<Resource> built_in_alloys();
 
 namespace {
 
-Key temperature(const std::string& name, std::string help) { return Key::quantity(name, units::temperature, std::move(help)).positive(1e4); }
+Key temperature(const std::string& name, std::string help) {
+  return Key::quantity(name, units::temperature, std::move(help)).positive(1e4);
+}
 
 }  // namespace
 
 AlloyKeys::AlloyKeys(const std::string& name, std::string help)
     : source(Key::include(name, built_in_alloys(), std::move(help))),
       density(Key::quantity(name + ".density", units::density, "Density.").positive(25e3)),
-      temperatures(temperature(name + ".temperatures", "Where the next two keys hold. They are linear between these and constant outside.").list()),
-      conductivity(Key::quantity(name + ".conductivity", units::conductivity, "One value, or one for each temperature.").positive(1e5).list()),
-      specific_heat(Key::quantity(name + ".specific_heat", units::specific_heat, "One value, or one for each temperature.").positive(1e6).list()),
+      temperatures(temperature(name + ".temperatures",
+                               "Where the next two keys hold. They are linear between these and constant outside.")
+                       .list()),
+      conductivity(Key::quantity(name + ".conductivity", units::conductivity, "One value, or one for each temperature.")
+                       .positive(1e5)
+                       .list()),
+      specific_heat(
+          Key::quantity(name + ".specific_heat", units::specific_heat, "One value, or one for each temperature.")
+              .positive(1e6)
+              .list()),
       solidus(temperature(name + ".solidus", "Where melting starts. Without it the material never melts.")),
       liquidus(temperature(name + ".liquidus", "Where melting ends.")),
-      latent_heat(Key::quantity(name + ".latent_heat", units::specific_energy, "Released evenly between solidus and liquidus.").within(0, 1e8)),
+      latent_heat(
+          Key::quantity(name + ".latent_heat", units::specific_energy, "Released evenly between solidus and liquidus.")
+              .within(0, 1e8)),
       boiling_point(temperature(name + ".boiling_point", "A run that passes it gets a warning.")),
       emissivity(Key::quantity(name + ".emissivity", units::number, "Of the free faces.").within(0, 1)) {}
 
 std::vector<Key> AlloyKeys::all() const {
-  return {source, density, temperatures, conductivity, specific_heat, solidus, liquidus, latent_heat, boiling_point, emissivity};
+  return {source,  density,  temperatures, conductivity,  specific_heat,
+          solidus, liquidus, latent_heat,  boiling_point, emissivity};
 }
 
 Alloy read_alloy(const Case& input, const AlloyKeys& keys) {
-  if (!input.has(keys.density) && !input.has(keys.conductivity)) throw input.error(keys.source, "this key is missing. {}", keys.source.help);
+  if (!input.has(keys.density) && !input.has(keys.conductivity))
+    throw input.error(keys.source, "this key is missing. {}", keys.source.help);
   constexpr double never = std::numeric_limits<double>::infinity();
   Alloy alloy;
   alloy.density = input.number(keys.density);

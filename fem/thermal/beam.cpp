@@ -50,7 +50,8 @@ std::span<const BeamLoad::Share> BeamLoad::at(const Point& centre, std::span<con
   }
   total = mesh_.communicator.sum(total);
   if (!(total > 0)) {
-    throw input_error("path: the beam meets no material at x = {}; use cells smaller than its radius and depth", units::length.format(centre[0]));
+    throw input_error("path: the beam meets no material at x = {}; use cells smaller than its radius and depth",
+                      units::length.format(centre[0]));
   }
   for (Share& share : shares_) {
     for (double& part : share.corners) part *= 1 / total;

@@ -8,7 +8,8 @@
 
 namespace lamina::thermal {
 
-/// Shares the beam's power among the nodes. The Gaussian is integrated exactly, so a beam smaller than a cell loses nothing.
+/// Shares the beam's power among the nodes. The Gaussian is integrated exactly, so a beam smaller than a cell loses
+/// nothing.
 class BeamLoad {
 public:
   /// The part of the power that the corners of one cell take from it.
@@ -19,7 +20,8 @@ public:
 
   BeamLoad(const Mesh& mesh, const Process::Beam& beam) : mesh_(mesh), beam_(beam) {}
 
-  /// The shares of the born cells near `centre`, ghost cells included. Over all ranks' own cells they sum to 1. Collective.
+  /// The shares of the born cells near `centre`, ghost cells included. Over all ranks' own cells they sum to 1.
+  /// Collective.
   [[nodiscard]] std::span<const Share> at(const Point& centre, std::span<const std::uint8_t> is_born);
 
 private:

@@ -12,15 +12,17 @@ namespace {
 double integral(const std::vector<double>& knots, const std::vector<double>& values, double x) {
   double sum = 0;
   std::size_t i = 0;
-  for (; i + 1 < knots.size() && knots[i + 1] < x; ++i) sum += (values[i] + values[i + 1]) / 2 * (knots[i + 1] - knots[i]);
+  for (; i + 1 < knots.size() && knots[i + 1] < x; ++i)
+    sum += (values[i] + values[i + 1]) / 2 * (knots[i + 1] - knots[i]);
   if (i + 1 == knots.size()) return sum + values[i] * (x - knots[i]);
   return sum + (values[i] + interpolate(knots, values, x)) / 2 * (x - knots[i]);
 }
 
 double exact_enthalpy(const Alloy& alloy, double temperature) {
-  const double molten = temperature <= alloy.solidus    ? 0
-                        : temperature >= alloy.liquidus ? 1
-                                                        : (temperature - alloy.solidus) / (alloy.liquidus - alloy.solidus);
+  const double molten = temperature <= alloy.solidus ? 0
+                        : temperature >= alloy.liquidus
+                            ? 1
+                            : (temperature - alloy.solidus) / (alloy.liquidus - alloy.solidus);
   return alloy.density * (integral(alloy.temperatures, alloy.specific_heat, temperature) + molten * alloy.latent_heat);
 }
 
@@ -46,7 +48,9 @@ EnthalpyTable::EnthalpyTable(const Alloy& alloy, double coldest) {
   std::vector<double> temperatures;
   for (std::size_t i = 0; i <= count; ++i) {
     const auto excess = [&](double t) { return exact_enthalpy(alloy, t) - (first + width * static_cast<double>(i)); };
-    temperatures.push_back(boost::math::tools::bisect(excess, coldest - reach, hottest + reach, [](double a, double b) { return b - a < 1e-11 * std::abs(b) + 1e-12; }).first);
+    temperatures.push_back(boost::math::tools::bisect(excess, coldest - reach, hottest + reach, [](double a, double b) {
+                             return b - a < 1e-11 * std::abs(b) + 1e-12;
+                           }).first);
   }
   const auto potential_at = [&](double t) { return integral(alloy.temperatures, alloy.conductivity, t); };
 
@@ -56,7 +60,9 @@ EnthalpyTable::EnthalpyTable(const Alloy& alloy, double coldest) {
   last_ = static_cast<double>(count - 1);
   const double zero = std::lerp(potential_at(temperatures[0]), potential_at(temperatures[1]), start);
   for (std::size_t i = 0; i < count; ++i) {
-    const auto line = [&](double left, double right) { return Line{left - (right - left) * (static_cast<double>(i) - start), (right - left) / width}; };
+    const auto line = [&](double left, double right) {
+      return Line{left - (right - left) * (static_cast<double>(i) - start), (right - left) / width};
+    };
     temperature_.push_back(line(temperatures[i], temperatures[i + 1]));
     potential_.push_back(line(potential_at(temperatures[i]) - zero, potential_at(temperatures[i + 1]) - zero));
   }
@@ -68,7 +74,9 @@ EnthalpyTable::EnthalpyTable(const Alloy& alloy, double coldest) {
 
 double EnthalpyTable::enthalpy(double temperature) const {
   std::size_t i = 0;
-  const auto end_of = [&](std::size_t interval) { return (static_cast<double>(interval + 1) - position_.intercept) / position_.slope; };
+  const auto end_of = [&](std::size_t interval) {
+    return (static_cast<double>(interval + 1) - position_.intercept) / position_.slope;
+  };
   while (i + 1 < temperature_.size() && temperature_[i](end_of(i)) < temperature - 1e-6) ++i;
   return temperature_[i].slope > 0 ? (temperature - temperature_[i].intercept) / temperature_[i].slope : 0;
 }

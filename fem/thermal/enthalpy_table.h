@@ -34,7 +34,9 @@ public:
   [[nodiscard]] const std::vector<Line>& potential_lines() const { return potential_; }
 
 private:
-  [[nodiscard]] int interval(double enthalpy) const { return static_cast<int>(std::min(last_, std::max(0.0, position_(enthalpy)))); }
+  [[nodiscard]] int interval(double enthalpy) const {
+    return static_cast<int>(std::min(last_, std::max(0.0, position_(enthalpy))));
+  }
 
   Line position_{};
   double last_ = 0;

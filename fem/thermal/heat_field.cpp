@@ -13,7 +13,9 @@ std::vector<EnthalpyTable> tables_of(const Process& process) {
   return tables;
 }
 
-void widen(Extremes& extremes, const Extremes& more) { extremes = {std::min(extremes.least, more.least), std::max(extremes.most, more.most)}; }
+void widen(Extremes& extremes, const Extremes& more) {
+  extremes = {std::min(extremes.least, more.least), std::max(extremes.most, more.most)};
+}
 
 }  // namespace
 
@@ -23,12 +25,22 @@ double Energy::error() const {
 }
 
 HeatField::HeatField(const Mesh& mesh, const Process& process)
-    : mesh_(mesh), process_(process), view_(mesh.view()), slots_(mesh, process.alloys.size()), node_halo_(mesh.halo),
-      slot_halo_(mesh.halo.spread(slots_.all(), process.alloys.size())), beam_(mesh, process.beam), tables_(tables_of(process)),
+    : mesh_(mesh),
+      process_(process),
+      view_(mesh.view()),
+      slots_(mesh, process.alloys.size()),
+      node_halo_(mesh.halo),
+      slot_halo_(mesh.halo.spread(slots_.all(), process.alloys.size())),
+      beam_(mesh, process.beam),
+      tables_(tables_of(process)),
       surfaces_(tables_.size(), Surface(slots_.size())),
       // Unborn slots wait at the feed temperature.
-      enthalpy_(slots_.size(), tables_.back().enthalpy(process.feed_temperature)), potential_(slots_.size()),
-      next_potential_(slots_.size()), inverse_volume_(slots_.size()), is_born_(view_.cells()), temperature_(view_.points.size()),
+      enthalpy_(slots_.size(), tables_.back().enthalpy(process.feed_temperature)),
+      potential_(slots_.size()),
+      next_potential_(slots_.size()),
+      inverse_volume_(slots_.size()),
+      is_born_(view_.cells()),
+      temperature_(view_.points.size()),
       feed_enthalpy_(enthalpy_.front()) {
   for (int axis = 0; axis < process.dimension; ++axis) weights_[axis].resize(slots_.size());
   const double initial = tables_.front().enthalpy(process.initial_temperature);
@@ -82,7 +94,8 @@ void HeatField::change_face(std::size_t cell, int axis, int side, int sign) {
   const int index = mesh_.cells[cell][axis];
   const double area = 2 * volume_of(cell) / mesh_.lattice.width(axis, index) / static_cast<double>(corners.size());
   const bool is_bottom = axis == process_.up() && index + side == 0;
-  const double convection = area * (is_bottom ? process_.surroundings.bottom_convection : process_.surroundings.convection);
+  const double convection =
+      area * (is_bottom ? process_.surroundings.bottom_convection : process_.surroundings.convection);
   const double radiation = is_bottom ? 0 : area * stefan_boltzmann * process_.alloys[alloy].emissivity;
   for (std::size_t corner = 0; corner < corners.size(); ++corner) {
     if (static_cast<int>(corner >> axis & 1U) != side || view_.is_ghost[corners[corner]] != 0) continue;
@@ -114,14 +127,19 @@ void HeatField::heat(const Point& beam, double step) {
 }
 
 void HeatField::advance(double step, const std::optional<Point>& beam) {
-  // Losses, beam and conduction all see the temperatures of the step's start: the first comes first, and the last reads θ.
+  // Losses, beam and conduction all see the temperatures of the step's start: the first comes first, and the last reads
+  // θ.
   for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
-    energy_.lost += surfaces_[alloy].cool(tables_[alloy], process_.surroundings.temperature, step, inverse_volume_, enthalpy_);
+    energy_.lost +=
+        surfaces_[alloy].cool(tables_[alloy], process_.surroundings.temperature, step, inverse_volume_, enthalpy_);
   }
   if (beam) heat(*beam, step);
-  const SweepArrays arrays{process_.dimension, {weights_[0].data(), weights_[1].data(), weights_[2].data()},
-                           inverse_volume_.data(), potential_.data(), enthalpy_.data(), next_potential_.data()};
-  const auto born = [&](const std::vector<Row>& rows) { return std::span(rows.begin(), std::ranges::upper_bound(rows, last_born_slot_, {}, &Row::first)); };
+  const SweepArrays arrays{process_.dimension,     {weights_[0].data(), weights_[1].data(), weights_[2].data()},
+                           inverse_volume_.data(), potential_.data(),
+                           enthalpy_.data(),       next_potential_.data()};
+  const auto born = [&](const std::vector<Row>& rows) {
+    return std::span(rows.begin(), std::ranges::upper_bound(rows, last_born_slot_, {}, &Row::first));
+  };
   for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
     widen(extremes_[alloy], sweep(born(slots_.rows(alloy, false)), arrays, tables_[alloy], step));
     sweep(born(slots_.rows(alloy, true)), arrays, tables_[alloy], step);
@@ -179,7 +197,8 @@ std::span<const double> HeatField::temperature() {
   for (std::size_t node = 0; node < temperature_.size(); ++node) {
     const std::size_t alloy = slots_.of(node, 0) != 0 ? 0 : 1;
     const std::int32_t slot = slots_.of(node, alloy);
-    temperature_[node] = inverse_volume_[slot] > 0 ? tables_[alloy].temperature(enthalpy_[slot]) : std::numeric_limits<double>::quiet_NaN();
+    temperature_[node] = inverse_volume_[slot] > 0 ? tables_[alloy].temperature(enthalpy_[slot])
+                                                   : std::numeric_limits<double>::quiet_NaN();
   }
   node_halo_.update(temperature_);
   return temperature_;

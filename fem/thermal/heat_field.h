@@ -20,8 +20,8 @@ struct Energy {
   [[nodiscard]] double error() const;
 };
 
-/// The heat equation ∂h/∂t = Δθ + q on first-order elements with nodal quadrature, stepped explicitly. Mass is lumped and
-/// no edge weight is negative, so energy is conserved exactly and a stable step keeps the maximum principle.
+/// The heat equation ∂h/∂t = Δθ + q on first-order elements with nodal quadrature, stepped explicitly. Mass is lumped
+/// and no edge weight is negative, so energy is conserved exactly and a stable step keeps the maximum principle.
 class HeatField {
 public:
   /// The substrate alone, at its initial temperature. Mesh and process must outlive this.

@@ -21,7 +21,8 @@ std::vector<double> even_lines(const Process& process, int axis) {
   std::ranges::sort(faces);
   const double size = process.cell_size[axis];
   if ((faces.back() - faces.front()) / size > most_lines) {
-    throw input_error("mesh.cell_size: {} gives more than a million cells along one axis; use larger cells", units::length.format(size));
+    throw input_error("mesh.cell_size: {} gives more than a million cells along one axis; use larger cells",
+                      units::length.format(size));
   }
   std::vector<double> lines{faces.front()};
   for (const double face : faces) {
@@ -35,9 +36,11 @@ std::vector<double> even_lines(const Process& process, int axis) {
 
 /// Lines from `from` (left out) to `to`, whose spacing starts near `size` and grows.
 std::vector<double> growing_lines(double from, double to, double size) {
-  const int count = static_cast<int>(std::ceil(std::log1p(std::abs(to - from) / size * (1 - 1 / growth)) / std::log(growth) - 1e-6));
+  const int count =
+      static_cast<int>(std::ceil(std::log1p(std::abs(to - from) / size * (1 - 1 / growth)) / std::log(growth) - 1e-6));
   std::vector<double> lines;
-  for (int i = 1; i <= count; ++i) lines.push_back(std::lerp(from, to, (std::pow(growth, i) - 1) / (std::pow(growth, count) - 1)));
+  for (int i = 1; i <= count; ++i)
+    lines.push_back(std::lerp(from, to, (std::pow(growth, i) - 1) / (std::pow(growth, count) - 1)));
   return lines;
 }
 
@@ -65,15 +68,19 @@ Lattice::Lattice(const Process& process) : dimension_(process.dimension), blocks
   for (int axis = 0; axis < dimension_; ++axis) {
     auto& lines = lines_[axis] = even_lines(process, axis);
     if (process.coarsens) lines = coarsened(lines, process, axis);
-    const auto line_at = [&](double place) { return static_cast<int>(std::ranges::lower_bound(lines, place - 1e-9) - lines.begin()); };
+    const auto line_at = [&](double place) {
+      return static_cast<int>(std::ranges::lower_bound(lines, place - 1e-9) - lines.begin());
+    };
     for (std::size_t alloy = 0; alloy < blocks_.size(); ++alloy) {
       const Box& box = alloy == 0 ? process.substrate : *process.wall;
       blocks_[alloy].first[axis] = line_at(box.low[axis]);
       blocks_[alloy].end[axis] = line_at(box.high[axis]);
-      if (blocks_[alloy].first[axis] == blocks_[alloy].end[axis]) throw input_error("the substrate or a bead is under a nanometre thick; check its size");
+      if (blocks_[alloy].first[axis] == blocks_[alloy].end[axis])
+        throw input_error("the substrate or a bead is under a nanometre thick; check its size");
     }
     least_widths_[axis] = width(axis, 0);
-    for (int cell = 1; cell < cells_along(axis); ++cell) least_widths_[axis] = std::min(least_widths_[axis], width(axis, cell));
+    for (int cell = 1; cell < cells_along(axis); ++cell)
+      least_widths_[axis] = std::min(least_widths_[axis], width(axis, cell));
   }
 }
 
@@ -85,7 +92,9 @@ Point Lattice::centre(const Index& cell) const {
 
 int Lattice::alloy_in(const Index& first, int span) const {
   for (std::size_t alloy = 0; alloy < blocks_.size(); ++alloy) {
-    const auto overlaps = [&](int a) { return first[a] < blocks_[alloy].end[a] && first[a] + span > blocks_[alloy].first[a]; };
+    const auto overlaps = [&](int a) {
+      return first[a] < blocks_[alloy].end[a] && first[a] + span > blocks_[alloy].first[a];
+    };
     if (overlaps(0) && overlaps(1) && overlaps(2)) return static_cast<int>(alloy);
   }
   return -1;
@@ -93,7 +102,8 @@ int Lattice::alloy_in(const Index& first, int span) const {
 
 double Lattice::cells() const {
   double count = 0;
-  for (const auto& [first, end] : blocks_) count += 1.0 * (end[0] - first[0]) * (end[1] - first[1]) * (end[2] - first[2]);
+  for (const auto& [first, end] : blocks_)
+    count += 1.0 * (end[0] - first[0]) * (end[1] - first[1]) * (end[2] - first[2]);
   return count;
 }
 

@@ -17,10 +17,14 @@ public:
 
   [[nodiscard]] int dimension() const { return dimension_; }
   [[nodiscard]] const std::vector<double>& lines(int axis) const { return lines_[axis]; }
-  [[nodiscard]] int cells_along(int axis) const { return axis < dimension_ ? static_cast<int>(lines_[axis].size()) - 1 : 1; }
+  [[nodiscard]] int cells_along(int axis) const {
+    return axis < dimension_ ? static_cast<int>(lines_[axis].size()) - 1 : 1;
+  }
   [[nodiscard]] double width(int axis, int cell) const { return lines_[axis][cell + 1] - lines_[axis][cell]; }
   [[nodiscard]] double least_width(int axis) const { return least_widths_[axis]; }
-  [[nodiscard]] Point point(const Index& node) const { return {lines_[0][node[0]], lines_[1][node[1]], lines_[2][node[2]]}; }
+  [[nodiscard]] Point point(const Index& node) const {
+    return {lines_[0][node[0]], lines_[1][node[1]], lines_[2][node[2]]};
+  }
   [[nodiscard]] Point centre(const Index& cell) const;
 
   /// The first alloy that fills any of the `span` cells along each axis from `first`; -1 if none does.

@@ -31,9 +31,10 @@ void MeltPool::observe(const FieldView& view) {
   times_.push_back(view.time);
   reaches_.insert(reaches_.end(), directions, std::numeric_limits<double>::lowest());
   const auto include = [&, reach = reaches_.end() - directions](const Point& place) {
-    const std::array<double, directions> here{pass.along(place), -pass.along(place), pass.across(place), -pass.across(place),
-                                              pass.from[process_.up()] - place[process_.up()]};
-    std::ranges::transform(here, std::span(reach, directions), reach, [](double a, double b) { return std::max(a, b); });
+    const std::array<double, directions> here{pass.along(place), -pass.along(place), pass.across(place),
+                                              -pass.across(place), pass.from[process_.up()] - place[process_.up()]};
+    std::ranges::transform(here, std::span(reach, directions), reach,
+                           [](double a, double b) { return std::max(a, b); });
   };
 
   const double lowest_liquidus = std::min(process_.alloys.front().liquidus, process_.alloys.back().liquidus);
@@ -48,7 +49,8 @@ void MeltPool::observe(const FieldView& view) {
         const std::int32_t other = mesh.corners[corners_[i] ^ (1U << axis)];
         if (temperature[other] > liquidus) continue;
         Point front = mesh.points[point];
-        front[axis] = std::lerp(front[axis], mesh.points[other][axis], (temperature[point] - liquidus) / (temperature[point] - temperature[other]));
+        front[axis] = std::lerp(front[axis], mesh.points[other][axis],
+                                (temperature[point] - liquidus) / (temperature[point] - temperature[other]));
         include(front);
       }
     }
@@ -59,7 +61,8 @@ Table MeltPool::history(const Communicator& communicator) const {
   std::vector<double> reaches = reaches_;
   communicator.max(reaches);
   Table table{{"time", units::time, times_}};
-  for (const char* name : {"length", "width", "depth", "penetration"}) table.push_back({name, units::length, std::vector<double>(times_.size())});
+  for (const char* name : {"length", "width", "depth", "penetration"})
+    table.push_back({name, units::length, std::vector<double>(times_.size())});
   for (std::size_t row = 0; row < times_.size(); ++row) {
     const double* reach = &reaches[row * directions];
     if (reach[0] == std::numeric_limits<double>::lowest()) continue;

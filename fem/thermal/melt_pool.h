@@ -16,7 +16,8 @@ public:
 
   void observe(const FieldView& view) override;
 
-  /// Time, length along the pass, width across it, depth from the top of the layer, penetration from its bottom. Collective.
+  /// Time, length along the pass, width across it, depth from the top of the layer, penetration from its bottom.
+  /// Collective.
   [[nodiscard]] Table history(const Communicator& communicator) const;
 
 private:

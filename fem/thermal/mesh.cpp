@@ -31,7 +31,9 @@ Mesh::Mesh(Lattice grid, const Communicator& ranks) : lattice(std::move(grid)), 
 
 Halo Mesh::fill() {
   Partition share = partition(lattice, communicator);
-  std::ranges::sort(share.cells, {}, [](const Partition::Cell& cell) { return std::tuple(!cell.is_owned, cell.index[2], cell.index[1], cell.index[0]); });
+  std::ranges::sort(share.cells, {}, [](const Partition::Cell& cell) {
+    return std::tuple(!cell.is_owned, cell.index[2], cell.index[1], cell.index[0]);
+  });
   const std::size_t corner_count = view().corners_per_cell();
 
   Index low{lattice.cells_along(0), lattice.cells_along(1), lattice.cells_along(2)};
@@ -55,7 +57,8 @@ Halo Mesh::fill() {
     cells.push_back(cell.index);
     alloys.push_back(lattice.alloy_in(cell.index));
     owned_cells += cell.is_owned ? 1 : 0;
-    for (std::size_t c = 0; c < corner_count; ++c) global[corners.emplace_back(node_at(corner_of(cell.index, c)))] = cell.nodes[c];
+    for (std::size_t c = 0; c < corner_count; ++c)
+      global[corners.emplace_back(node_at(corner_of(cell.index, c)))] = cell.nodes[c];
   }
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     points.push_back(lattice.point(nodes[node]));
@@ -67,7 +70,8 @@ Halo Mesh::fill() {
 
 std::vector<double> Mesh::birth_times(const Process& process) const {
   std::vector<double> times(cells.size());
-  std::ranges::transform(cells, times.begin(), [&](const Index& cell) { return process.birth_time(lattice.centre(cell)); });
+  std::ranges::transform(cells, times.begin(),
+                         [&](const Index& cell) { return process.birth_time(lattice.centre(cell)); });
   return times;
 }
 

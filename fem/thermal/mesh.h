@@ -56,7 +56,8 @@ struct Mesh {
   /// When each cell gets its material.
   [[nodiscard]] std::vector<double> birth_times(const Process& process) const;
   /// The view that observers get of a temperature field, from the solver or from a surrogate.
-  [[nodiscard]] FieldView fields(double time, std::span<const double> temperature, std::span<const std::uint8_t> is_born) const {
+  [[nodiscard]] FieldView fields(double time, std::span<const double> temperature,
+                                 std::span<const std::uint8_t> is_born) const {
     return {time, view(), is_born, {{"temperature", temperature}}, {{"material", alloys}}};
   }
 
@@ -65,7 +66,8 @@ private:
 };
 
 inline std::size_t IndexMap::offset(const Index& index) const {
-  return (static_cast<std::size_t>(index[2] - low_[2]) * size_[1] + (index[1] - low_[1])) * size_[0] + (index[0] - low_[0]);
+  return (static_cast<std::size_t>(index[2] - low_[2]) * size_[1] + (index[1] - low_[1])) * size_[0] +
+         (index[0] - low_[0]);
 }
 
 inline std::int32_t IndexMap::operator()(const Index& index) const {
@@ -81,7 +83,8 @@ inline std::int32_t IndexMap::operator()(const Index& index) const {
   return index;
 }
 [[nodiscard]] inline Index corner_of(const Index& cell, std::size_t corner) {
-  return {cell[0] + static_cast<int>(corner & 1U), cell[1] + static_cast<int>(corner >> 1U & 1U), cell[2] + static_cast<int>(corner >> 2U)};
+  return {cell[0] + static_cast<int>(corner & 1U), cell[1] + static_cast<int>(corner >> 1U & 1U),
+          cell[2] + static_cast<int>(corner >> 2U)};
 }
 
 }  // namespace lamina::thermal

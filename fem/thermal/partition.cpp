@@ -32,7 +32,9 @@ Partition partition(const Lattice& lattice, const Communicator& communicator) {
     for (int a = 0; a < dim; ++a) index[a] = static_cast<int>(std::lround(cell->vertex(0)[a]));
     return index;
   };
-  const auto has_material = [&](const auto& cell) { return lattice.alloy_in(index_of(cell), 1 << (levels - cell->level())) >= 0; };
+  const auto has_material = [&](const auto& cell) {
+    return lattice.alloy_in(index_of(cell), 1 << (levels - cell->level())) >= 0;
+  };
   for (int level = 0; level < levels; ++level) {
     for (const auto& cell : triangulation->active_cell_iterators()) {
       if (cell->is_locally_owned() && cell->level() == level && has_material(cell)) cell->set_refine_flag();
@@ -48,7 +50,8 @@ Partition partition(const Lattice& lattice, const Communicator& communicator) {
   for (const auto& cell : dofs.active_cell_iterators()) {
     if (cell->is_artificial() || !has_material(cell)) continue;
     result.cells.push_back({index_of(cell), cell->is_locally_owned(), {}});
-    for (const unsigned corner : cell->vertex_indices()) result.cells.back().nodes[corner] = cell->vertex_dof_index(corner, 0);
+    for (const unsigned corner : cell->vertex_indices())
+      result.cells.back().nodes[corner] = cell->vertex_dof_index(corner, 0);
   }
   return result;
 }

@@ -6,28 +6,42 @@
 namespace lamina::thermal {
 namespace {
 
-const Key layers = Key::integer("path.layers", "How often the path is run, one layer on another.").within(1, 1e5).otherwise("1");
+const Key layers =
+    Key::integer("path.layers", "How often the path is run, one layer on another.").within(1, 1e5).otherwise("1");
 const Key speed = Key::quantity("path.speed", units::speed, "Speed of the beam.").positive(100);
-const Key direction = Key::choice("path.direction", {{"alternating", "back and forth"}, {"one-way", "always from the start"}}, "Which way each layer runs.").otherwise("alternating");
+const Key direction =
+    Key::choice("path.direction", {{"alternating", "back and forth"}, {"one-way", "always from the start"}},
+                "Which way each layer runs.")
+        .otherwise("alternating");
 
 }  // namespace
 
 namespace keys {
-const Key path_start = Key::quantity("path.start", units::length, "Where the first layer starts: x, and y in 3D.").within(-100, 100).list();
+const Key path_start = Key::quantity("path.start", units::length, "Where the first layer starts: x, and y in 3D.")
+                           .within(-100, 100)
+                           .list();
 const Key path_end = Key::quantity("path.end", units::length, "Where it ends.").within(-100, 100).list();
-const Key idle_time = Key::quantity("path.idle_time", units::time, "The wait after each layer, with the beam off.").within(0, 1e6).otherwise("0 s");
+const Key idle_time = Key::quantity("path.idle_time", units::time, "The wait after each layer, with the beam off.")
+                          .within(0, 1e6)
+                          .otherwise("0 s");
 }  // namespace keys
 
-std::vector<Key> scan_path_keys() { return {keys::path_start, keys::path_end, layers, speed, keys::idle_time, direction}; }
+std::vector<Key> scan_path_keys() {
+  return {keys::path_start, keys::path_end, layers, speed, keys::idle_time, direction};
+}
 
 Point Pass::position(double time) const {
   const double distance = speed * (std::clamp(time, start_time, end_time) - start_time);
   return {from[0] + distance * direction[0], from[1] + distance * direction[1], from[2] + distance * direction[2]};
 }
 
-double Pass::along(const Point& place) const { return (place[0] - from[0]) * direction[0] + (place[1] - from[1]) * direction[1]; }
+double Pass::along(const Point& place) const {
+  return (place[0] - from[0]) * direction[0] + (place[1] - from[1]) * direction[1];
+}
 
-double Pass::across(const Point& place) const { return (place[1] - from[1]) * direction[0] - (place[0] - from[0]) * direction[1]; }
+double Pass::across(const Point& place) const {
+  return (place[1] - from[1]) * direction[0] - (place[0] - from[0]) * direction[1];
+}
 
 ScanPath::ScanPath(const Case& input, int dimension, double base, double layer_height) {
   std::array<Point, 2> ends{};
@@ -50,7 +64,8 @@ ScanPath::ScanPath(const Case& input, int dimension, double base, double layer_h
 }
 
 std::size_t ScanPath::pass_at(double time) const {
-  const auto later = std::ranges::lower_bound(passes_.begin() + 1, passes_.end(), time - instant, {}, &Pass::start_time);
+  const auto later =
+      std::ranges::lower_bound(passes_.begin() + 1, passes_.end(), time - instant, {}, &Pass::start_time);
   return static_cast<std::size_t>(later - passes_.begin() - 1);
 }
 

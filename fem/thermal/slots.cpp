@@ -3,10 +3,14 @@
 namespace lamina::thermal {
 
 Slots::Slots(const Mesh& mesh, std::size_t alloys)
-    : alloys_(alloys), size_(mesh.lattice.lines(0).size() + sweep_padding), slots_(mesh.nodes.size() * alloys), rows_(2 * alloys) {
+    : alloys_(alloys),
+      size_(mesh.lattice.lines(0).size() + sweep_padding),
+      slots_(mesh.nodes.size() * alloys),
+      rows_(2 * alloys) {
   const MeshView view = mesh.view();
   for (std::size_t cell = 0; cell < view.cells(); ++cell) {
-    for (const std::int32_t node : view.cell(cell)) slots_[node * alloys + static_cast<std::size_t>(mesh.alloys[cell])] = 1;
+    for (const std::int32_t node : view.cell(cell))
+      slots_[node * alloys + static_cast<std::size_t>(mesh.alloys[cell])] = 1;
   }
   for (std::size_t alloy = 0; alloy < alloys; ++alloy) {
     for (std::size_t i = alloy; i < slots_.size(); i += alloys) {
@@ -34,9 +38,12 @@ void Slots::add_to_rows(const Mesh& mesh, std::size_t node, std::size_t alloy) {
 
   // A row without neighbours on one side reads the unused slots, of which there are enough for one lattice line.
   const auto continues = [&](const Row& row) {
-    const auto follows = [&](std::int32_t start, std::int32_t slot) { return start == 0 ? slot == 0 : slot == start + row.count; };
-    return row.count <= mesh.lattice.cells_along(0) && follows(row.first, own.first) && follows(row.below[0], own.below[0]) &&
-           follows(row.below[1], own.below[1]) && follows(row.above[0], own.above[0]) && follows(row.above[1], own.above[1]);
+    const auto follows = [&](std::int32_t start, std::int32_t slot) {
+      return start == 0 ? slot == 0 : slot == start + row.count;
+    };
+    return row.count <= mesh.lattice.cells_along(0) && follows(row.first, own.first) &&
+           follows(row.below[0], own.below[0]) && follows(row.below[1], own.below[1]) &&
+           follows(row.above[0], own.above[0]) && follows(row.above[1], own.above[1]);
   };
   if (!rows.empty() && continues(rows.back())) {
     ++rows.back().count;

@@ -25,7 +25,9 @@ public:
   /// Of all nodes, with the alloy counting fastest.
   [[nodiscard]] const std::vector<std::int32_t>& all() const { return slots_; }
   /// The owned slots of an alloy, in order: those of joints, or the others.
-  [[nodiscard]] const std::vector<Row>& rows(std::size_t alloy, bool of_joints) const { return rows_[2 * alloy + (of_joints ? 1 : 0)]; }
+  [[nodiscard]] const std::vector<Row>& rows(std::size_t alloy, bool of_joints) const {
+    return rows_[2 * alloy + (of_joints ? 1 : 0)];
+  }
   [[nodiscard]] const std::vector<Joint>& joints() const { return joints_; }
 
 private:

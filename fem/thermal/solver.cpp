@@ -59,11 +59,13 @@ double march(HeatField& field, const Process& process, double time, double until
   const double steps = std::ceil((until - time) / longest);
   const double step = (until - time) / steps;
   const auto count = static_cast<int>(std::min(steps, most_steps));
-  for (int i = 0; i < count; ++i) field.advance(step, is_lit ? std::optional(pass.position(time + (i + 0.5) * step)) : std::nullopt);
+  for (int i = 0; i < count; ++i)
+    field.advance(step, is_lit ? std::optional(pass.position(time + (i + 0.5) * step)) : std::nullopt);
   outcome.steps += count;
   outcome.temperatures = field.temperatures_so_far();
   if (!(outcome.temperatures.most < hottest_believable)) {
-    throw failure("the temperature passed {:g} K after {}; check the beam's power and size", hottest_believable, units::time.format(time));
+    throw failure("the temperature passed {:g} K after {}; check the beam's power and size", hottest_believable,
+                  units::time.format(time));
   }
   return steps > most_steps ? time + count * step : until;
 }
@@ -79,14 +81,16 @@ Outcome simulate(const Mesh& mesh, const Process& process, const Observers& obse
   for (const double output_time : process.output_times()) {
     while (time < output_time) {
       if (births.next_time() <= time + instant) field.add_cells(births.take_until(time + instant));
-      time = march(field, process, time, births.next_time() < output_time - instant ? births.next_time() : output_time, outcome);
+      time = march(field, process, time, births.next_time() < output_time - instant ? births.next_time() : output_time,
+                   outcome);
       progress.update(time / process.end_time);
     }
     offer(observers, time, [&] { return mesh.fields(time, field.temperature(), field.is_born()); });
     if (time >= process.end_time * static_cast<double>(outcome.balances.size()) / 100 || time == process.end_time) {
       outcome.balance_times.push_back(time);
       outcome.balances.push_back(field.energy());
-      if (!std::isfinite(outcome.balances.back().stored)) throw failure("the temperature stopped being finite before {}", units::time.format(time));
+      if (!std::isfinite(outcome.balances.back().stored))
+        throw failure("the temperature stopped being finite before {}", units::time.format(time));
     }
   }
   return outcome;

@@ -17,6 +17,7 @@ struct Outcome {
 };
 
 /// Runs the job, and offers the temperature at each of its output times. Cells that are due just then come after that.
-[[nodiscard]] Outcome simulate(const Mesh& mesh, const Process& process, const Observers& observers, Progress& progress);
+[[nodiscard]] Outcome simulate(const Mesh& mesh, const Process& process, const Observers& observers,
+                               Progress& progress);
 
 }  // namespace lamina::thermal

@@ -19,12 +19,14 @@ void Surface::change(std::int32_t slot, int sign, double convection, double radi
   patches_.pop_back();
 }
 
-double Surface::cool(const EnthalpyTable& table, double ambient, double step, std::span<const double> inverse_volume, std::span<double> enthalpy) const {
+double Surface::cool(const EnthalpyTable& table, double ambient, double step, std::span<const double> inverse_volume,
+                     std::span<double> enthalpy) const {
   const auto fourth = [](double t) { return (t * t) * (t * t); };
   double total = 0;
   for (const Patch& patch : patches_) {
     const double temperature = table.temperature(enthalpy[patch.slot]);
-    const double loss = step * (patch.convection * (temperature - ambient) + patch.radiation * (fourth(temperature) - fourth(ambient)));
+    const double loss =
+        step * (patch.convection * (temperature - ambient) + patch.radiation * (fourth(temperature) - fourth(ambient)));
     enthalpy[patch.slot] -= loss * inverse_volume[patch.slot];
     total += loss;
   }

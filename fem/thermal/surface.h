@@ -19,7 +19,8 @@ public:
   void change(std::int32_t slot, int sign, double convection, double radiation);
 
   /// Takes the step's losses from the enthalpy and returns them, in joules.
-  double cool(const EnthalpyTable& table, double ambient, double step, std::span<const double> inverse_volume, std::span<double> enthalpy) const;
+  double cool(const EnthalpyTable& table, double ambient, double step, std::span<const double> inverse_volume,
+              std::span<double> enthalpy) const;
 
 private:
   struct Patch {

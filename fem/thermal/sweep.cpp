@@ -37,7 +37,8 @@ Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const 
       for (int a = 0; a < dim; ++a) {
         const std::int32_t below = a == 0 ? i - 1 : row.below[a - 1] + k;
         const std::int32_t above = a == 0 ? i + 1 : row.above[a - 1] + k;
-        flux = hn::MulAdd(hn::LoadU(d, in.weights[a] + below), hn::Sub(hn::LoadU(d, in.potential + below), theta), flux);
+        flux =
+            hn::MulAdd(hn::LoadU(d, in.weights[a] + below), hn::Sub(hn::LoadU(d, in.potential + below), theta), flux);
         flux = hn::MulAdd(hn::LoadU(d, in.weights[a] + i), hn::Sub(hn::LoadU(d, in.potential + above), theta), flux);
       }
       const auto old = hn::LoadU(d, in.enthalpy + i);

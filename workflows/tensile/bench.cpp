@@ -12,8 +12,10 @@ calibration::Record mean_record(const Tests& tests) {
   using calibration::Sizes;
   calibration::Record mean;
   mean.is_extensometer = tests.front().record.is_extensometer;
-  for (const auto size : {&Sizes::width, &Sizes::thickness, &Sizes::diameter, &Sizes::area, &Sizes::gauge_length, &Sizes::grip_distance}) {
-    const bool is_known = std::ranges::all_of(tests, [&](const PreparedTest& test) { return test.record.sizes.*size > 0; });
+  for (const auto size : {&Sizes::width, &Sizes::thickness, &Sizes::diameter, &Sizes::area, &Sizes::gauge_length,
+                          &Sizes::grip_distance}) {
+    const bool is_known =
+        std::ranges::all_of(tests, [&](const PreparedTest& test) { return test.record.sizes.*size > 0; });
     mean.sizes.*size = is_known ? mean_of(tests, [&](const PreparedTest& test) { return test.record.sizes.*size; }) : 0;
   }
   mean.length = mean_of(tests, [](const PreparedTest& test) { return test.record.length; });
@@ -23,7 +25,9 @@ calibration::Record mean_record(const Tests& tests) {
 /// A plain bar of the record's length. While strain is uniform any size serves, so unknown ones are filled in.
 Case plain_bar(const Case& input, const calibration::Record& record) {
   const calibration::Sizes& sizes = record.sizes;
-  Case bar = input.without("specimen").without("mesh").with({{keys::gauge_length.name, record.length > 0 ? record.length : 0.05}});
+  Case bar = input.without("specimen")
+                 .without("mesh")
+                 .with({{keys::gauge_length.name, record.length > 0 ? record.length : 0.05}});
   if (sizes.diameter > 0) return bar.with({{keys::diameter.name, sizes.diameter}});
   const double area = sizes.area > 0 ? sizes.area : 40e-6;
   const double width = sizes.width * sizes.thickness > 0 ? std::max(sizes.width, sizes.thickness) : std::sqrt(area);
@@ -35,7 +39,8 @@ Case plain_bar(const Case& input, const calibration::Record& record) {
 calibration::Sizes usual_sizes(const Case& input) {
   const Case shaped = with_shape_dimensions(input);
   const auto size = [&](const Key& key) { return shaped.number_or(key, 0); };
-  return {size(keys::width), size(keys::thickness), size(keys::diameter), 0, size(keys::gauge_length), size(keys::grip_distance)};
+  return {size(keys::width),        size(keys::thickness),    size(keys::diameter), 0,
+          size(keys::gauge_length), size(keys::grip_distance)};
 }
 
 bool follows_shape(const Case& input, const calibration::Record& record) {
@@ -72,16 +77,20 @@ double equivalent_length(const Case& input) {
   return length;
 }
 
-bool can_neck(const Tests& tests) {
+bool can_neck(const Case& input, const Tests& tests) {
   const calibration::Record mean = mean_record(tests);
-  return mean.sizes.diameter + mean.sizes.width * mean.sizes.thickness > 0 && std::ranges::all_of(tests, [](const PreparedTest& t) { return t.record.length > 0; });
+  if (follows_shape(input, mean)) return true;
+  return mean.sizes.diameter + mean.sizes.width * mean.sizes.thickness > 0 &&
+         std::ranges::all_of(tests, [](const PreparedTest& t) { return t.record.length > 0; });
 }
 
 Bench make_bench(const Case& input, const Tests& tests, bool necks) {
   const calibration::Record mean = mean_record(tests);
-  if (input.has(keys::mesh_file)) throw input.error(keys::mesh_file, "a calibration takes a named shape or a bar, not a mesh file");
+  if (input.has(keys::mesh_file))
+    throw input.error(keys::mesh_file, "a calibration takes a named shape or a bar, not a mesh file");
   const bool is_shaped = follows_shape(input, mean);
-  const bool is_described = !has_shoulders(input) && input.has(keys::gauge_length) && mean.sizes.area > 0 && mean.length > 0;
+  const bool is_described =
+      !has_shoulders(input) && input.has(keys::gauge_length) && mean.sizes.area > 0 && mean.length > 0;
   Case bench = is_shaped || is_described ? with_sizes(input, mean) : plain_bar(input, mean);
   const double width = bench.number(bench.has(keys::diameter) ? keys::diameter : keys::width);
   if (!is_described && !bench.has(keys::cells)) {
@@ -91,18 +100,25 @@ Bench make_bench(const Case& input, const Tests& tests, bool necks) {
     } else if (necks && input.has(keys::cell_size)) {
       bench = bench.with({{keys::cell_size.name, input.number(keys::cell_size)}});
     } else {
-      bench = bench.with({{keys::cell_size.name, width / (necks ? (bench.has(keys::diameter) ? 16 : 6) : 2)}, {keys::growth.name, 0.1}});
+      bench = bench.with({{keys::cell_size.name, width / (necks ? (bench.has(keys::diameter) ? 20 : 8) : 2)},
+                          {keys::growth.name, 0.1}});
     }
   }
 
   const Specimen specimen = read_specimen(bench);
-  const std::string text = is_shaped ? fmt::format("the {} specimen between its grips", input.text(keys::shape))
-                                     : (specimen.is_uniform() ? "a bar with uniform strain" : fmt::format("a bar {} long", units::length.format(specimen.length)));
-  return {bench, is_shaped ? equivalent_length(bench) : specimen.length, specimen.area(), specimen.is_uniform(), text};
+  // The waist that starts the neck must not weaken the specimen as a whole.
+  const double mean_share = is_described ? 1 : 1 - specimen.imperfection * (specimen.is_round ? 1 : 0.5);
+  const std::string text =
+      is_shaped ? fmt::format("the {} specimen between its grips", input.text(keys::shape))
+                : (specimen.is_uniform() ? "a bar with uniform strain"
+                                         : fmt::format("a bar {} long", units::length.format(specimen.length)));
+  return {bench, is_shaped ? equivalent_length(bench) : specimen.length, specimen.area() * mean_share,
+          specimen.is_uniform(), text};
 }
 
 std::vector<double> model_strains(const Tests& tests, double last, std::size_t count) {
-  const double elastic = mean_of(tests, [](const PreparedTest& test) { return test.proof_stress.value_or(test.strength) / test.modulus; });
+  const double elastic =
+      mean_of(tests, [](const PreparedTest& test) { return test.proof_stress.value_or(test.strength) / test.modulus; });
   const double end = 1.01 * last + 0.05 * elastic;
   // Half of the points lie in the elastic range and the knee.
   const std::vector<double> places{0, std::min(2.5 * elastic, 0.5 * end), end};

@@ -5,7 +5,8 @@
 
 namespace lamina::tensile {
 
-/// The FE test that stands for measured ones. Its travel over `length` is their strain, and its force over `area` their stress.
+/// The FE test that stands for measured ones. Its travel over `length` is their strain, and its force over `area` their
+/// stress.
 struct Bench {
   Case input;
   double length = 0;
@@ -24,9 +25,9 @@ struct Bench {
 [[nodiscard]] double equivalent_length(const Case& input);
 
 /// Whether enough is known of the specimen to model its neck.
-[[nodiscard]] bool can_neck(const Tests& tests);
-/// A specimen that the case describes is taken as it is. Otherwise the bench is a bar of the measured length: of one cell
-/// up to the peak, and meshed and slightly waisted if it `necks`.
+[[nodiscard]] bool can_neck(const Case& input, const Tests& tests);
+/// A specimen that the case describes is taken as it is. Otherwise the bench is a bar of the measured length: of one
+/// cell up to the peak, and meshed and slightly waisted if it `necks`.
 [[nodiscard]] Bench make_bench(const Case& input, const Tests& tests, bool necks);
 
 /// The strains at which a model is compared with the tests, up to a little past `last`.

@@ -18,8 +18,12 @@ Result calibrate_together(const Case& input, const Tests& tests, const InverseMo
   Case shared = input;
   if (speeds.size() > 1) {
     // A card has one modulus, and a neck strains faster than the test.
-    shared = input.with({{calibration::keys::modulus.name, mean_of(tests, &PreparedTest::modulus)}}).with(keys::until, {"peak"}, "the speeds");
-    result.report.notes.push_back(fmt::format("The tests ran at {} speeds, which give a table over strain rate. Each is fitted to its peak, with their mean modulus.", speeds.size()));
+    shared = input.with({{calibration::keys::modulus.name, mean_of(tests, &PreparedTest::modulus)}})
+                 .with(keys::until, {"peak"}, "the speeds");
+    result.report.notes.push_back(
+        fmt::format("The tests ran at {} speeds, which give a table over strain rate. Each is fitted to its peak, with "
+                    "their mean modulus.",
+                    speeds.size()));
   }
   std::vector<Calibrated> groups;
   for (const Tests& group : speeds) groups.push_back({group, identify(shared, group, model, job)});
@@ -74,14 +78,17 @@ Result calibrate_each(const Case& input, const Tests& tests, const InverseModel*
       continue;
     }
     Json& summary = entries[i]["summary"];
-    for (const auto& [name, text] : entries[i]["files"].items()) result.files[fmt::format("{}/{}", folder, name)] = text;
-    table.rows.push_back({folder, summary["law"], summary["method"], fmt::format("{:.2g} %", summary["rms_error_percent_of_peak"].get<double>())});
+    for (const auto& [name, text] : entries[i]["files"].items())
+      result.files[fmt::format("{}/{}", folder, name)] = text;
+    table.rows.push_back({folder, summary["law"], summary["method"],
+                          fmt::format("{:.2g} %", summary["rms_error_percent_of_peak"].get<double>())});
     summary.erase("specimens");
     summary.update({{"name", tests[i].record.name}, {"folder", folder}});
     result.summary["cards"].push_back(summary);
   }
   if (table.rows.empty()) throw input_error("{}", entries.front()["failure"].get<std::string>());
-  result.report.answer.push_back(fmt::format("{} of {} curves gave a card. Each has its own report, in cards/.", table.rows.size(), tests.size()));
+  result.report.answer.push_back(
+      fmt::format("{} of {} curves gave a card. Each has its own report, in cards/.", table.rows.size(), tests.size()));
   result.report.parts.emplace_back(table);
   return result;
 }
@@ -89,21 +96,26 @@ Result calibrate_each(const Case& input, const Tests& tests, const InverseModel*
 }  // namespace
 
 Result calibrate(const Case& given, const Job& job) {
-  if (given.has(keys::material_file)) throw given.error(keys::material_file, "a calibration finds the material; remove this key");
+  if (given.has(keys::material_file))
+    throw given.error(keys::material_file, "a calibration finds the material; remove this key");
   std::optional<InverseModel> model;
   Tests tests;
   job.ranks.together([&] {
     if (given.has(keys::network)) model.emplace(given.text(keys::network));
-    tests = read_tests(model && !given.given(keys::shape) ? given.over(Case(schema()).with_section("specimen", model->trained_on())) : given);
+    tests = read_tests(model && !given.given(keys::shape)
+                           ? given.over(Case(schema()).with_section("specimen", model->trained_on()))
+                           : given);
   });
-  if (!job.only_checks) return (given.flag(keys::each) ? calibrate_each : calibrate_together)(given, tests, model ? &*model : nullptr, job);
+  if (!job.only_checks)
+    return (given.flag(keys::each) ? calibrate_each : calibrate_together)(given, tests, model ? &*model : nullptr, job);
 
   Result result(given);
   result.report.title = "Measured curves";
   describe_tests(tests, result);
   result.report.answer.push_back(fmt::format("Read {} specimen(s).", tests.size()));
   for (const PreparedTest& test : tests) {
-    if (!test.defect.empty()) result.report.cautions.push_back(fmt::format("{} would give no card: {}.", test.record.name, test.defect));
+    if (!test.defect.empty())
+      result.report.cautions.push_back(fmt::format("{} would give no card: {}.", test.record.name, test.defect));
   }
   return result;
 }

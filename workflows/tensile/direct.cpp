@@ -10,10 +10,11 @@ namespace {
 
 /// The curve as Cauchy stress against a plastic strain that never falls, as if strain were uniform.
 struct YieldPoints {
-  YieldPoints(const Curve& curve, double modulus, double poisson_ratio) {
+  YieldPoints(const Curve& curve, double modulus, double poisson_ratio, double flowing_share) {
     for (std::size_t i = 0; i < curve.strain.size(); ++i) {
-      const double kirchhoff = curve.stress[i] * (1 + curve.strain[i]);
-      strain.push_back(std::max(std::log1p(curve.strain[i]) - kirchhoff / modulus, strain.empty() ? 0 : strain.back()));
+      const double own_strain = std::lerp(curve.stress[i] / modulus, curve.strain[i], 1 / flowing_share);
+      const double kirchhoff = curve.stress[i] * (1 + own_strain);
+      strain.push_back(std::max(std::log1p(own_strain) - kirchhoff / modulus, strain.empty() ? 0 : strain.back()));
       stress.push_back(kirchhoff * std::exp((2 * poisson_ratio - 1) * kirchhoff / modulus));
     }
     last = std::max(strain.back(), 0.02 * stress.back() / modulus);
@@ -49,13 +50,16 @@ std::vector<double> spline_knots(std::size_t count, double last, double elastic_
 
 Parameters Candidate::values() const {
   Parameters parameters;
-  for (const Range& range : ranges) parameters.push_back({range.name, std::clamp(input.value(range.name), range.low, range.high)});
+  for (const Range& range : ranges)
+    parameters.push_back({range.name, std::clamp(input.value(range.name), range.low, range.high)});
   return parameters;
 }
 
-Simulator conversion_of(const Case& input, double last_strain) {
+Simulator conversion_of(const Case& input, const Tests& tests, const std::vector<Curve>& targets) {
+  const double flowing_share = tests.front().record.flowing_share;
   // Only the material is kept, which makes the case quicker to copy.
-  return [base = input.without("training").without("measurement").without("calibration"), last_strain](const Parameters& parameters) {
+  return [base = input.without("training").without("measurement").without("calibration"),
+          last = last_strain(targets) / flowing_share, flowing_share](const Parameters& parameters) {
     const Case filled = base.with(parameters);
     const Material material(filled);
     const double modulus = material.elastic_modulus();
@@ -65,14 +69,15 @@ Simulator conversion_of(const Case& input, double last_strain) {
       double elastic = stress / modulus;  // solves modulus × elastic = stress × J
       for (int i = 0; i < 3; ++i) elastic = stress / modulus * std::exp(swelling * std::min(elastic, 1.0));
       const double stretch = std::exp(elastic + plastic_strain);
-      if (!(stretch - 1 > curve.strain.back() && stretch < 1e3)) return;
-      curve.strain.push_back(stretch - 1);
+      const double strain = std::lerp(std::expm1(elastic), stretch - 1, flowing_share);
+      if (!(strain > curve.strain.back() && stretch < 1e3)) return;
+      curve.strain.push_back(strain);
       curve.stress.push_back(modulus * elastic / stretch);
       curve.plastic_strain.push_back(plastic_strain);
     };
     for (const double share : {0.2, 0.4, 0.6, 0.8, 0.95, 0.99}) add(0, share * material.yield_stress(0).stress);
     for (const double share : evenly_spaced(0, 1.05, 100)) {
-      const double plastic_strain = std::log1p(last_strain) * share * share * share;
+      const double plastic_strain = std::log1p(last) * share * share * share;
       add(plastic_strain, material.yield_stress(plastic_strain).stress);
     }
     return curve;
@@ -80,42 +85,58 @@ Simulator conversion_of(const Case& input, double last_strain) {
 }
 
 bool modulus_is_known(const Case& input, const Tests& tests) {
-  return input.has(calibration::keys::modulus) || std::abs(input.number_or(keys::elastic_modulus, 0) / mean_of(tests, &PreparedTest::modulus) - 1) < 0.05;
+  return input.has(calibration::keys::modulus) ||
+         std::abs(input.number_or(keys::elastic_modulus, 0) / mean_of(tests, &PreparedTest::modulus) - 1) < 0.05;
 }
 
-Candidate guess(const Case& input, std::string_view law, std::size_t knots, const Tests& tests, const std::vector<Curve>& targets) {
+Candidate guess(const Case& input, std::string_view law, std::size_t knots, const Tests& tests,
+                const std::vector<Curve>& targets) {
   const bool is_known = modulus_is_known(input, tests);
-  const double modulus = is_known && !input.has(calibration::keys::modulus) ? input.number(keys::elastic_modulus) : mean_of(tests, &PreparedTest::modulus);
-  Candidate candidate{with_law(input, law).without("material.cowper_symonds").with({{keys::elastic_modulus.name, modulus}}), {}};
-  if (!is_known) candidate.ranges.push_back({keys::elastic_modulus.name, 0.9 * modulus, 1.1 * modulus});
+  const double modulus = is_known && !input.has(calibration::keys::modulus) ? input.number(keys::elastic_modulus)
+                                                                            : mean_of(tests, &PreparedTest::modulus);
+  Candidate candidate{
+      with_law(input, law).without("material.cowper_symonds").with({{keys::elastic_modulus.name, modulus}}), {}};
+  const double room = std::min(0.04 + 4 * mean_of(tests, &PreparedTest::modulus_error), 0.3);
+  if (!is_known) candidate.ranges.push_back({keys::elastic_modulus.name, (1 - room) * modulus, (1 + room) * modulus});
 
-  const YieldPoints points(*std::ranges::max_element(targets, {}, [](const Curve& c) { return c.strain.back(); }), modulus, input.number(keys::poisson_ratio));
+  const YieldPoints points(*std::ranges::max_element(targets, {}, [](const Curve& c) { return c.strain.back(); }),
+                           modulus, input.number(keys::poisson_ratio), tests.front().record.flowing_share);
   const double top = std::ranges::max(points.stress);
   const HardeningLaw& row = choose(hardening_laws(), law);
   if (row.guess == nullptr) {
     const bool has_knots = input.has(keys::plastic_strains) && input.text(keys::law) == "spline";
-    open_spline(points, has_knots ? input.numbers(keys::plastic_strains) : spline_knots(knots, points.last, top / modulus), top / modulus, candidate);
+    open_spline(points,
+                has_knots ? input.numbers(keys::plastic_strains) : spline_knots(knots, points.last, top / modulus),
+                top / modulus, candidate);
     return candidate;
   }
   const auto guesses = row.guess({std::min(points.at(0.02 * points.last), 0.95 * top), top, points.last});
   for (std::size_t i = 0; i < guesses.size(); ++i) {
     candidate.ranges.push_back({row.parameters[i].name, guesses[i].low, guesses[i].high});
-    candidate.input = candidate.input.with({{row.parameters[i].name, std::clamp(guesses[i].value, guesses[i].low, guesses[i].high)}});
+    candidate.input =
+        candidate.input.with({{row.parameters[i].name, std::clamp(guesses[i].value, guesses[i].low, guesses[i].high)}});
   }
   return candidate;
 }
 
-Candidate fit_directly(const Case& input, std::string_view law, std::size_t most_parameters, const Tests& tests, const std::vector<Curve>& targets) {
+Candidate fit_directly(const Case& input, std::string_view law, std::size_t most_parameters, const Tests& tests,
+                       const std::vector<Curve>& targets) {
+  // Shoulders concentrate strain past the range of a direct conversion, where only the spline is sure not to soften.
+  const std::string_view wanted = law == "auto" && tests.front().record.flowing_share < 1 ? "spline" : law;
   std::optional<Candidate> best;
   double least_score = std::numeric_limits<double>::infinity();
   for (const HardeningLaw& row : hardening_laws()) {
-    if ((law != "auto" && row.name != law) || row.name == "table") continue;
-    for (const std::size_t count : row.guess == nullptr ? std::vector<std::size_t>{5, 7, 10, 14} : std::vector{row.parameters.size()}) {
+    if ((wanted != "auto" && row.name != wanted) || row.name == "table") continue;
+    for (const std::size_t count :
+         row.guess == nullptr ? std::vector<std::size_t>{5, 7, 10, 14} : std::vector{row.parameters.size()}) {
       const bool is_too_free = count > most_parameters || 3 * count > targets.front().strain.size();
       if (best && is_too_free) continue;
       Candidate candidate = guess(input, row.name, count, tests, targets);
-      Misfit misfit(conversion_of(candidate.input, last_strain(targets)), targets);
-      const calibration::Fit fit = calibration::least_squares({.residuals = misfit, .ranges = candidate.ranges, .start = candidate.values(), .tolerance = law == "auto" ? 1e-3 : 1e-7});
+      Misfit misfit(conversion_of(candidate.input, tests, targets), targets);
+      const calibration::Fit fit = calibration::least_squares({.residuals = misfit,
+                                                               .ranges = candidate.ranges,
+                                                               .start = candidate.values(),
+                                                               .tolerance = law == "auto" ? 1e-3 : 1e-7});
       // Each parameter must lower the error by 4 %, and errors under 0.04 % of the peak count as none.
       const double score = std::hypot(std::sqrt(fit.cost()), 4e-4) * std::pow(1.04, static_cast<double>(count));
       if (!(score < least_score)) continue;

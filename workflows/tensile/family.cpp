@@ -11,28 +11,40 @@ namespace {
 
 Case centred(const Case& input) {
   const std::vector<Range> ranges = input.ranges(lamina::keys::vary);
-  if (ranges.empty()) throw input.error(lamina::keys::vary, "give the range of at least one key, or a measured curve with --like");
+  if (ranges.empty())
+    throw input.error(lamina::keys::vary, "give the range of at least one key, or a measured curve with --like");
   const Case middle = input.with(calibration::parameters_at(std::vector(ranges.size(), 0.5), ranges));
   // The forward model copies its case for each run, so it gets only what it needs.
-  return middle.without("training").without("measurement").with(keys::displacements.name, read_loading(middle).displacements);
+  return middle.without("training")
+      .without("measurement")
+      .with(keys::displacements.name, read_loading(middle).displacements);
 }
 
-double offset_of(const Case& input) { return input.number_or(keys::strain_offset, input.has(keys::force_noise) ? 0 : 0.01); }
+double offset_of(const Case& input) {
+  return input.number_or(keys::strain_offset, input.has(keys::force_noise) ? 0 : 0.01);
+}
 
 }  // namespace
 
 Family::Family(const Case& input)
-    : input_(input), ranges_(input.ranges(lamina::keys::vary)), hull_(ranges_), displacements_(centred(input).numbers(keys::displacements)),
-      strength_spread_(input.number_or(keys::strength_spread, 0)), extension_spread_(input.number_or(keys::extension_spread, 0)), model_(centred(input)) {
+    : input_(input),
+      ranges_(input.ranges(lamina::keys::vary)),
+      hull_(ranges_),
+      displacements_(centred(input).numbers(keys::displacements)),
+      strength_spread_(input.number_or(keys::strength_spread, 0)),
+      extension_spread_(input.number_or(keys::extension_spread, 0)),
+      model_(centred(input)) {
   if (displacements_.size() < 3) throw input.error(keys::points, "a network needs curves of at least 3 points");
   for (Range& range : hull_) {
-    if (!range.name.starts_with("material.") && !range.name.starts_with("specimen.")) throw input.error(lamina::keys::vary, "{} is not a key of the material or the specimen", range.name);
+    if (!range.name.starts_with("material.") && !range.name.starts_with("specimen."))
+      throw input.error(lamina::keys::vary, "{} is not a key of the material or the specimen", range.name);
     for (const double end : {range.low, range.high}) {
       const Case extreme = centred(input).with({{range.name, end}});
       (void)Material(extreme);
       (void)read_specimen(extreme);
     }
-    is_scaled_.push_back(range.name.starts_with("material.hardening.") && input.dimension(range.name).name == units::stress.name);
+    is_scaled_.push_back(range.name.starts_with("material.hardening.") &&
+                         input.dimension(range.name).name == units::stress.name);
     const double spread = is_scaled_.back() ? strength_spread_ : 0;
     range = {range.name, range.low - spread * std::abs(range.low), range.high + spread * std::abs(range.high)};
   }
@@ -54,11 +66,14 @@ Response Family::forces(const std::vector<double>& parameters, double stretch) {
 
 Family::Runs Family::simulate(bool is_validation, const Job& job) {
   const std::size_t count = ranges_.size();
-  const calibration::Design design = design_of(input_, count + (strength_spread_ > 0 ? 1 : 0) + (extension_spread_ > 0 ? 1 : 0), is_validation);
+  const calibration::Design design =
+      design_of(input_, count + (strength_spread_ > 0 ? 1 : 0) + (extension_spread_ > 0 ? 1 : 0), is_validation);
   std::any unshared;
-  std::any& kept = job.memo == nullptr ? unshared
-                                       : (*job.memo)[fmt::format("{} {} {} {} {} {}", centred(input_).to_toml(), json_of(ranges_, input_).dump(), strength_spread_,
-                                                                 extension_spread_, design.size(), fmt::join(design.back(), " "))];
+  std::any& kept =
+      job.memo == nullptr
+          ? unshared
+          : (*job.memo)[fmt::format("{} {} {} {} {} {}", centred(input_).to_toml(), json_of(ranges_, input_).dump(),
+                                    strength_spread_, extension_spread_, design.size(), fmt::join(design.back(), " "))];
   if (kept.has_value()) return std::any_cast<Runs>(kept);
 
   Runs runs;
@@ -68,14 +83,17 @@ Family::Runs Family::simulate(bool is_validation, const Job& job) {
     const std::vector<double>& point = design[number];
     Run run{number, {}, 1 + extension_spread_ * (2 * point.back() - 1), {}};
     const double scale = strength_spread_ > 0 ? 1 + strength_spread_ * (2 * point[count] - 1) : 1;
-    for (std::size_t i = 0; i < count; ++i) run.parameters.push_back(ranges_[i].at(point[i]) * (is_scaled_[i] ? scale : 1));
+    for (std::size_t i = 0; i < count; ++i)
+      run.parameters.push_back(ranges_[i].at(point[i]) * (is_scaled_[i] ? scale : 1));
     Response response = forces(run.parameters, run.stretch);
     run.forces = std::move(response.values);
     if (response.ok()) runs.push_back(std::move(run));
     if (!response.ok()) failure_text = response.failure;
   });
-  if (const double whole = job.ranks.sum(static_cast<double>(runs.size())); whole < 0.9 * static_cast<double>(design.size())) {
-    throw failure("only {} of {} simulations ran to the end, so narrow training.vary; in one, {}", whole, design.size(), std::ranges::max(job.ranks.all_gather(failure_text)));
+  if (const double whole = job.ranks.sum(static_cast<double>(runs.size()));
+      whole < 0.9 * static_cast<double>(design.size())) {
+    throw failure("only {} of {} simulations ran to the end, so narrow training.vary; in one, {}", whole, design.size(),
+                  std::ranges::max(job.ranks.all_gather(failure_text)));
   }
   kept = runs;
   return runs;

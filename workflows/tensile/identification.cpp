@@ -12,12 +12,15 @@ namespace {
 constexpr std::size_t any_number = 100;
 
 std::string short_name(const std::string& key, const Case& material) {
-  if (key.starts_with(keys::stresses.name)) return fmt::format("stress_at_{:g}", material.value(keys::plastic_strains.name + key.substr(keys::stresses.name.size())));
+  if (key.starts_with(keys::stresses.name))
+    return fmt::format("stress_at_{:g}",
+                       material.value(keys::plastic_strains.name + key.substr(keys::stresses.name.size())));
   return key.substr(key.rfind('.') + 1);
 }
 
 /// Adds the estimates, and the band past the strains that it has so far.
-void add_uncertainty(const std::vector<Range>& ranges, const calibration::Uncertainty& uncertainty, Identification& found) {
+void add_uncertainty(const std::vector<Range>& ranges, const calibration::Uncertainty& uncertainty,
+                     Identification& found) {
   const Material material(found.material);
   std::vector<std::pair<Material, double>> moved;
   for (std::size_t i = 0; i < ranges.size(); ++i) {
@@ -25,8 +28,10 @@ void add_uncertainty(const std::vector<Range>& ranges, const calibration::Uncert
     const double value = found.material.value(name);
     const double half = uncertainty.half_width(i);
     const bool is_open = half > 0.5 * std::abs(value) || half > 0.4 * (high - low);
-    std::erase_if(found.estimates, [&, &n = name](const Estimate& old) { return old.name == short_name(n, found.material); });
-    found.estimates.push_back({short_name(name, found.material), found.material.dimension(name), value, low > 0 ? std::max(value - half, 0.0) : value - half, value + half, is_open});
+    std::erase_if(found.estimates,
+                  [&, &n = name](const Estimate& old) { return old.name == short_name(n, found.material); });
+    found.estimates.push_back({short_name(name, found.material), found.material.dimension(name), value,
+                               low > 0 ? std::max(value - half, 0.0) : value - half, value + half, is_open});
     const double step = 1e-7 * (value < (low + high) / 2 ? high - low : low - high);
     moved.emplace_back(Material(found.material.with({{name, value + step}})), step);
   }
@@ -44,7 +49,7 @@ void add_uncertainty(const std::vector<Range>& ranges, const calibration::Uncert
   }
 }
 
-std::size_t points_for(const Bench& bench) { return bench.is_uniform ? 160 : 70; }
+std::size_t points_for(const Bench& bench) { return bench.is_uniform ? 160 : 120; }
 
 /// Simulates `found.material` once more, for the report.
 void settle(const Simulator& simulator, const Parameters& parameters, double last, Identification& found) {
@@ -55,14 +60,17 @@ void settle(const Simulator& simulator, const Parameters& parameters, double las
 }
 
 bool falls_after_peak(const PreparedTest& test) {
-  return test.curve.strain.back() - test.peak_strain > 0.02 * test.peak_strain && test.curve.stress.back() < 0.99 * test.strength - 4 * test.noise;
+  return test.curve.strain.back() - test.peak_strain > 0.02 * test.peak_strain &&
+         test.curve.stress.back() < 0.99 * test.strength - 4 * test.noise;
 }
 
 /// Whether to fit past the peak. It says so where the user would expect that and it cannot be done.
 bool goes_past_peak(const Case& input, const Tests& tests, std::vector<std::string>& cautions) {
-  if ((input.has(keys::until) && input.text(keys::until) == "peak") || std::ranges::none_of(tests, falls_after_peak)) return false;
-  if (can_neck(tests)) return true;
-  const std::string lack = "the neck cannot be modelled without --width and --thickness, or --diameter, and --gauge-length";
+  if ((input.has(keys::until) && input.text(keys::until) == "peak") || std::ranges::none_of(tests, falls_after_peak))
+    return false;
+  if (can_neck(input, tests)) return true;
+  const std::string lack =
+      "the neck cannot be modelled without --width and --thickness, or --diameter, and --gauge-length";
   if (input.has(keys::until)) throw input.error(keys::until, "{}", lack);
   cautions.push_back(fmt::format("The fit ends at the peak force: {}.", lack));
   return false;
@@ -78,14 +86,16 @@ Candidate own_start(const Case& input, const Tests& tests, const std::vector<Cur
   const std::vector<Range> chosen = input.ranges(keys::fitted);
   if (chosen.empty()) return fit_directly(input, law_of(input), any_number, tests, targets);
   Candidate start{input, chosen};
-  if (!input.has(keys::elastic_modulus)) start.input = input.with({{keys::elastic_modulus.name, mean_of(tests, &PreparedTest::modulus)}});
+  if (!input.has(keys::elastic_modulus))
+    start.input = input.with({{keys::elastic_modulus.name, mean_of(tests, &PreparedTest::modulus)}});
   for (const Range& range : chosen) start.input = start.input.with({{range.name, range.at(0.5)}});
-  Misfit misfit(conversion_of(start.input, last_strain(targets)), targets);
+  Misfit misfit(conversion_of(start.input, tests, targets), targets);
   return {start.input.with(calibration::least_squares({misfit, chosen, start.values()}).parameters), chosen};
 }
 
 /// The network's estimate, if the method may use it.
-std::optional<InverseModel::Answer> ask(const InverseModel* model, const Case& input, const Tests& tests, Identification& found) {
+std::optional<InverseModel::Answer> ask(const InverseModel* model, const Case& input, const Tests& tests,
+                                        Identification& found) {
   const bool needs_network = found.method.starts_with("network");
   if (needs_network && model == nullptr) throw input.error(keys::method, "this needs a model; give --model");
   if (model == nullptr || (!needs_network && found.method != "auto")) return {};
@@ -97,13 +107,15 @@ std::optional<InverseModel::Answer> ask(const InverseModel* model, const Case& i
     found.notes.push_back(fmt::format("The network was not used, as {}. This is a least-squares fit.", answer.doubt));
     return {};
   }
-  if (answer.parameters.empty()) throw input.error(keys::method, "the network cannot be used, as {}; use least-squares", answer.doubt);
+  if (answer.parameters.empty())
+    throw input.error(keys::method, "the network cannot be used, as {}; use least-squares", answer.doubt);
   found.cautions.push_back(fmt::format("The network's estimate is unsure, as {}.", answer.doubt));
   return answer;
 }
 
 /// The network's estimate within the law's own, wider bounds.
-Candidate network_start(const Case& input, const InverseModel::Answer& answer, const InverseModel& model, const Tests& tests, const std::vector<Curve>& targets) {
+Candidate network_start(const Case& input, const InverseModel::Answer& answer, const InverseModel& model,
+                        const Tests& tests, const std::vector<Curve>& targets) {
   Candidate start{input.with(answer.parameters), model.ranges()};
   if (input.has(calibration::keys::modulus)) {
     start.input = start.input.with({{keys::elastic_modulus.name, input.number(calibration::keys::modulus)}});
@@ -119,7 +131,8 @@ Candidate network_start(const Case& input, const InverseModel::Answer& answer, c
 
 }  // namespace
 
-void fit_on_bench(const Candidate& start, const Bench& bench, const Tests& tests, const Job& job, Identification& found) {
+void fit_on_bench(const Candidate& start, const Bench& bench, const Tests& tests, const Job& job,
+                  Identification& found) {
   const std::vector<Curve> targets = targets_of(tests, found.is_past_peak);
   const double last = last_strain(targets);
   Bench loaded = bench;
@@ -138,7 +151,9 @@ void fit_on_bench(const Candidate& start, const Bench& bench, const Tests& tests
                          : found.method == "evolution"      ? calibration::evolution(problem, random)
                                                             : calibration::least_squares(problem);
   if (fit.slopes.empty()) fit.slopes = calibration::slopes_at(problem, fit.parameters, fit.residuals, fit.simulations);
-  if (fit.slopes.empty()) throw failure("the FE model fails next to the best material that was found, so that is not to be trusted; try --until peak");
+  if (fit.slopes.empty())
+    throw failure(
+        "the FE model fails next to the best material that was found, so that is not to be trusted; try --until peak");
   found.simulations += fit.simulations;
   found.material = start.input.with(fit.parameters);
   found.bench = bench.text;
@@ -163,18 +178,35 @@ Identification identify(const Case& input, const Tests& tests, const InverseMode
     found.bench = first.text;
     Bench bench = first;
     bench.input = first.input.with_section("material", found.material);
-    settle(finite_elements(bench, model_strains(tests, last_strain(targets), points_for(bench))), {}, last_strain(targets), found);
+    settle(finite_elements(bench, model_strains(tests, last_strain(targets), points_for(bench))), {},
+           last_strain(targets), found);
     add_uncertainty(model->ranges(), model->uncertainty(), found);
   } else {
-    fit_on_bench(answer ? network_start(own, *answer, *model, tests, targets) : own_start(own, tests, targets), first, tests, job, found);
+    fit_on_bench(answer ? network_start(own, *answer, *model, tests, targets) : own_start(own, tests, targets), first,
+                 tests, job, found);
   }
   found.law = found.material.text(keys::law);
-  if (second && second->is_uniform && found.is_past_peak) found.notes.emplace_back("The case's bar has no imperfection, so it does not neck past the peak.");
-  if (necks) {
-    found.is_past_peak = true;
-    const bool keeps_law = (law_of(input) != "auto" && law_of(input) != "spline") || !input.ranges(keys::fitted).empty();
-    fit_through_neck(*second, tests, keeps_law, job, found);
+  if (second && second->is_uniform && found.is_past_peak)
+    found.notes.emplace_back("The case's bar has no imperfection, so it does not neck past the peak.");
+  if (!necks) return found;
+
+  Identification whole = found;
+  whole.is_past_peak = true;
+  std::string trouble;
+  try {
+    fit_through_neck(*second, tests,
+                     (law_of(input) != "auto" && law_of(input) != "spline") || !input.ranges(keys::fitted).empty(), job,
+                     whole);
+    const double error = rms_error(whole.curve, tests, true);
+    if (error <= worst_error || input.has(keys::until)) return whole;
+    trouble = fmt::format("the best fit misses by {:.2g} % of the peak force", 100 * error);
+  } catch (const Error& error) {
+    if (error.status() != Status::failed || input.has(keys::until)) throw;
+    trouble = error.what();
   }
+  found.simulations = whole.simulations;
+  found.cautions.push_back(
+      fmt::format("The fit ends at the peak force. Past it {}; damage or a soft frame may be the cause.", trouble));
   return found;
 }
 

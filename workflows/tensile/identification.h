@@ -5,6 +5,9 @@
 
 namespace lamina::tensile {
 
+/// A fit that misses by more than this share of the peak force gives no card, unless the user named its law or method.
+inline constexpr double worst_error = 0.05;
+
 /// A parameter with its 95 % interval.
 struct Estimate {
   std::string name;
@@ -38,6 +41,7 @@ struct Identification {
 [[nodiscard]] Identification identify(const Case& input, const Tests& tests, const InverseModel* model, const Job& job);
 
 /// Fits the candidate's open keys on the bench by `found.method`, and adds the outcome to `found`.
-void fit_on_bench(const Candidate& start, const Bench& bench, const Tests& tests, const Job& job, Identification& found);
+void fit_on_bench(const Candidate& start, const Bench& bench, const Tests& tests, const Job& job,
+                  Identification& found);
 
 }  // namespace lamina::tensile

@@ -13,12 +13,13 @@
 namespace lamina::tensile {
 namespace {
 
-/// The test's stress at a strain: on the elastic line within the toe, and else from a parabola through the points within
-/// `reach`, which averages their noise.
+/// The test's stress at a strain: on the elastic line within the toe, and else from a parabola through the points
+/// within `reach`, which averages their noise.
 double stress_near(const PreparedTest& test, const Pchip& smooth, double strain, double reach) {
   const Curve& curve = test.curve;
   if (strain < std::max(test.toe_end, curve.strain.front())) return test.modulus * std::log1p(strain) / (1 + strain);
-  const auto first = std::ranges::lower_bound(curve.strain, std::max(strain - reach, test.toe_end)) - curve.strain.begin();
+  const auto first =
+      std::ranges::lower_bound(curve.strain, std::max(strain - reach, test.toe_end)) - curve.strain.begin();
   const auto last = std::ranges::upper_bound(curve.strain, strain + reach) - curve.strain.begin();
   if (last - first < 6) return smooth(std::min(strain, curve.strain.back()));
   Eigen::Matrix3d normal = Eigen::Matrix3d::Zero();
@@ -37,7 +38,8 @@ std::vector<double> mean_forces(const Tests& tests, const std::vector<double>& s
   for (const PreparedTest& test : tests) {
     const Pchip smooth{std::vector(test.curve.strain), std::vector(test.curve.stress)};
     for (std::size_t i = 0; i < strains.size(); ++i) {
-      forces[i] += area * stress_near(test, smooth, strains[i], (strains[i] - (i > 0 ? strains[i - 1] : 0)) / 2) / static_cast<double>(tests.size());
+      forces[i] += area * stress_near(test, smooth, strains[i], (strains[i] - (i > 0 ? strains[i - 1] : 0)) / 2) /
+                   static_cast<double>(tests.size());
     }
   }
   return forces;
@@ -49,11 +51,14 @@ bool takes_length(const Case& trained_on) { return trained_on.number_or(keys::ex
 
 Parameters stretched_displacements(const std::vector<double>& displacements, double factor) {
   Parameters parameters;
-  for (const double displacement : displacements) parameters.push_back({fmt::format("{}.{}", keys::displacements.name, parameters.size() + 1), factor * displacement});
+  for (const double displacement : displacements)
+    parameters.push_back(
+        {fmt::format("{}.{}", keys::displacements.name, parameters.size() + 1), factor * displacement});
   return parameters;
 }
 
-InverseModel::InverseModel(const std::filesystem::path& folder) : stored_(folder, "tensile"), ranges_(ranges_from(stored_.description.at("outputs"))) {}
+InverseModel::InverseModel(const std::filesystem::path& folder)
+    : stored_(folder, "tensile"), ranges_(ranges_from(stored_.description.at("outputs"))) {}
 
 Case InverseModel::under(const Case& input) const {
   const Case& own = stored_.input;
@@ -64,28 +69,42 @@ Case InverseModel::under(const Case& input) const {
   return input.without("material.hardening").over(base);
 }
 
-calibration::Uncertainty InverseModel::uncertainty() const { return {stored_.description.at("error_covariance"), 1.96, 0}; }
+calibration::Uncertainty InverseModel::uncertainty() const {
+  return {stored_.description.at("error_covariance"), 1.96, 0};
+}
 
 InverseModel::Answer InverseModel::answer(const Case& input, const Tests& tests) const {
   const Case& own = stored_.input;
-  const std::string& law = input.text(keys::fitted_law) != "auto" ? input.text(keys::fitted_law) : (input.has(keys::law) ? input : own).text(keys::law);
+  const std::string& law = input.text(keys::fitted_law) != "auto"
+                               ? input.text(keys::fitted_law)
+                               : (input.has(keys::law) ? input : own).text(keys::law);
   if (law != own.text(keys::law)) return {{}, fmt::format("it learned the law {}", own.text(keys::law))};
   const Specimen specimen = read_specimen(own);
   const double length = own.text(keys::shape) == "bar" ? specimen.length : equivalent_length(own);
   for (const PreparedTest& test : tests) {
-    const auto differs = [](double measured, double learned) { return measured > 0 && std::abs(measured / learned - 1) > 0.1; };
-    const bool is_other_shape = follows_shape(under(input), test.record) != (own.text(keys::shape) != "bar") || (input.given(keys::shape) && !test.record.is_extensometer && input.text(keys::shape) != own.text(keys::shape));
-    if (!differs(test.record.sizes.area, specimen.area()) && !differs(test.record.length, length) && !is_other_shape) continue;
-    return {{}, fmt::format("it learned another geometry ({}, {} by {})", own.text(keys::shape), units::area.format(specimen.area()), units::length.format(length))};
+    const auto differs = [](double measured, double learned) {
+      return measured > 0 && std::abs(measured / learned - 1) > 0.1;
+    };
+    const bool is_other_shape =
+        follows_shape(under(input), test.record) != (own.text(keys::shape) != "bar") ||
+        (input.given(keys::shape) && !test.record.is_extensometer && input.text(keys::shape) != own.text(keys::shape));
+    if (!differs(test.record.sizes.area, specimen.area()) && !differs(test.record.length, length) && !is_other_shape)
+      continue;
+    return {{},
+            fmt::format("it learned another geometry ({}, {} by {})", own.text(keys::shape),
+                        units::area.format(specimen.area()), units::length.format(length))};
   }
 
   const std::vector<double> displacements = read_loading(own).displacements;
   double end = std::numeric_limits<double>::infinity();
-  for (const PreparedTest& test : tests) end = std::min(end, length * (reaches_past_peak() ? test.curve.strain.back() : test.peak_strain));
+  for (const PreparedTest& test : tests)
+    end = std::min(end, length * (reaches_past_peak() ? test.curve.strain.back() : test.peak_strain));
   const double spread = own.number_or(keys::extension_spread, 0);
   const double factor = takes_length(own) ? end / displacements.back() : 1;
   if (end < (0.98 - spread) * displacements.back() || factor > 1.02 + spread) {
-    return {{}, fmt::format("it learned curves that run to {}, and this one runs to {}", units::length.format(displacements.back(), 3), units::length.format(end, 3))};
+    return {{},
+            fmt::format("it learned curves that run to {}, and this one runs to {}",
+                        units::length.format(displacements.back(), 3), units::length.format(end, 3))};
   }
   std::vector<double> strains = displacements;
   for (double& strain : strains) strain *= factor / length;
@@ -98,20 +117,24 @@ InverseModel::Answer InverseModel::answer(const Case& input, const Tests& tests)
   Answer answer{{}, "", watch.seconds()};
   for (std::size_t i = 0; i < ranges_.size(); ++i) {
     const double place = ranges_[i].fraction(values[i]);
-    if (!(place > -0.1 && place < 1.1)) answer.doubt = fmt::format("{} lies outside the range that it learned", ranges_[i].name);
-    answer.parameters.push_back({ranges_[i].name, ranges_[i].at(std::isnan(place) ? 0.5 : std::clamp(place, 0.0, 1.0))});
+    if (!(place > -0.1 && place < 1.1))
+      answer.doubt = fmt::format("{} lies outside the range that it learned", ranges_[i].name);
+    answer.parameters.push_back(
+        {ranges_[i].name, ranges_[i].at(std::isnan(place) ? 0.5 : std::clamp(place, 0.0, 1.0))});
   }
 
   Parameters all = stretched_displacements(displacements, factor);
   all.insert(all.end(), answer.parameters.begin(), answer.parameters.end());
   const Response again = TestModel(own.with(keys::displacements.name, displacements)).run(all, Communicator::self());
   double square = again.ok() ? 0 : std::numeric_limits<double>::infinity();
-  for (std::size_t i = 0; i < again.values.size(); ++i) square += std::pow(again.values[i] - forces[i], 2) / static_cast<double>(forces.size());
+  for (std::size_t i = 0; i < again.values.size(); ++i)
+    square += std::pow(again.values[i] - forces[i], 2) / static_cast<double>(forces.size());
   const double peak = std::ranges::max(forces);
   const double allowed = std::max(3 * stored_.description.at("usual_misfit_N").get<double>(), 0.002 * peak);
   if (std::sqrt(square) > allowed) {
-    answer.doubt = fmt::format("the curve is unlike those that it learned: its estimate misses by {}, where {} is usual", units::share.format(std::sqrt(square) / peak, 2),
-                               units::share.format(allowed / 3 / peak, 2));
+    answer.doubt =
+        fmt::format("the curve is unlike those that it learned: its estimate misses by {}, where {} is usual",
+                    units::share.format(std::sqrt(square) / peak, 2), units::share.format(allowed / 3 / peak, 2));
   }
   return answer;
 }

@@ -11,11 +11,12 @@ namespace lamina::tensile {
 namespace {
 
 /// Each parameter may move as far as changes the curve by 3 % of its peak, on average; the modulus by a quarter.
-std::vector<Range> ranges_around(const Candidate& centre, const std::vector<Curve>& targets) {
-  Misfit misfit(conversion_of(centre.input, last_strain(targets)), targets);
+std::vector<Range> ranges_around(const Candidate& centre, const Tests& tests, const std::vector<Curve>& targets) {
+  Misfit misfit(conversion_of(centre.input, tests, targets), targets);
   const calibration::Problem problem{misfit, centre.ranges, centre.values()};
   int runs = 0;
-  const auto slopes = calibration::slopes_at(problem, problem.start, misfit.run(problem.start, Communicator::self()).values, runs);
+  const auto slopes =
+      calibration::slopes_at(problem, problem.start, misfit.run(problem.start, Communicator::self()).values, runs);
   const double modulus = centre.input.number(keys::elastic_modulus);
   std::vector<Range> ranges{{keys::elastic_modulus.name, 0.75 * modulus, 1.25 * modulus}};
   for (std::size_t i = 0; i < centre.ranges.size(); ++i) {
@@ -36,23 +37,29 @@ bool centre_on_measurement(Result& result) {
   const Case input = result.input;
   const Tests tests = read_tests(input);
   require_sound(tests);
-  if (group_by_speed(tests).size() > 1) throw input.error(calibration::keys::files, "these tests ran at different speeds; train on one of them");
+  if (group_by_speed(tests).size() > 1)
+    throw input.error(calibration::keys::files, "these tests ran at different speeds; train on one of them");
   describe_tests(tests, result);
 
   const std::vector<Curve> targets = targets_of(tests, false);
-  const std::string law = input.text(keys::fitted_law) == "auto" && input.has(keys::law) ? input.text(keys::law) : input.text(keys::fitted_law);
+  const std::string law = input.text(keys::fitted_law) == "auto" && input.has(keys::law) ? input.text(keys::law)
+                                                                                         : input.text(keys::fitted_law);
   const Candidate centre = fit_directly(input, law, 7, tests, targets);
   const Bench bench = make_bench(input, tests, false);
   std::vector<double> displacements = model_strains(tests, last_strain(targets), 40);
   displacements.erase(displacements.begin());
   for (double& displacement : displacements) displacement *= bench.length * last_strain(targets) / displacements.back();
 
-  Case family = bench.input.with_section("material", centre.input).without("loading").with(keys::displacements.name, displacements).with(lamina::keys::vary, ranges_around(centre, targets));
+  Case family = bench.input.with_section("material", centre.input)
+                    .without("loading")
+                    .with(keys::displacements.name, displacements)
+                    .with(lamina::keys::vary, ranges_around(centre, tests, targets));
   if (!family.has(keys::strength_spread)) family = family.with({{keys::strength_spread.name, 0.35}});
   if (!family.has(keys::extension_spread)) family = family.with({{keys::extension_spread.name, 0.4}});
   // A network for clean curves would amplify a measured one's noise.
   if (family.number_or(keys::force_noise, 1) == 0) family = family.without(keys::force_noise.name);
-  result.report.notes.push_back(fmt::format("The family is the law {} around this curve, on {}, up to the peak force.", family.text(keys::law), bench.text));
+  result.report.notes.push_back(fmt::format("The family is the law {} around this curve, on {}, up to the peak force.",
+                                            family.text(keys::law), bench.text));
   result.input = family;
   return family.text(keys::shape) == "bar";
 }

@@ -12,11 +12,13 @@ Simulator finite_elements(const Bench& bench, const std::vector<double>& strains
   for (double& displacement : displacements) displacement *= bench.length;
   Case input = bench.input.with(keys::displacements.name, displacements);
   if (bench.is_uniform) input = input.with({{keys::tolerance.name, 1e-10}});
-  return [model = std::make_shared<TestModel>(input), length = bench.length, area = bench.area](const Parameters& parameters) {
+  return [model = std::make_shared<TestModel>(input), length = bench.length,
+          area = bench.area](const Parameters& parameters) {
     Test test = model->pull(parameters, Communicator::self());
     for (double& displacement : test.displacement) displacement /= length;
     for (double& force : test.force) force /= area;
-    return Simulated{test.displacement, test.force, test.max_plastic_strain, test.localisation ? test.localisation->cell_size : 0, test.failure};
+    return Simulated{test.displacement, test.force, test.max_plastic_strain,
+                     test.localisation ? test.localisation->cell_size : 0, test.failure};
   };
 }
 
@@ -34,7 +36,9 @@ std::vector<Curve> targets_of(const Tests& tests, bool past_peak) {
       target.stress.push_back(test.curve.stress[i]);
       target.rows.push_back(std::min(test.curve.rows[i], most_rows));
     }
-    if (target.strain.size() < 8) throw input_error("{}: fewer than 8 points lie between the toe and the peak; record more often", test.record.name);
+    if (target.strain.size() < 8)
+      throw input_error("{}: fewer than 8 points lie between the toe and the peak; record more often",
+                        test.record.name);
   }
   return targets;
 }
@@ -63,7 +67,8 @@ Match::Match(const Simulated& model, const Curve& curve) : stress(curve.strain.s
   for (std::size_t i = 0; i < stress.size(); ++i) stress[i] = smooth(held(i));
 }
 
-Misfit::Misfit(Simulator simulator, std::vector<Curve> targets) : simulator_(std::move(simulator)), targets_(std::move(targets)) {
+Misfit::Misfit(Simulator simulator, std::vector<Curve> targets)
+    : simulator_(std::move(simulator)), targets_(std::move(targets)) {
   double peak = 0;
   for (const Curve& target : targets_) peak = std::max(peak, std::ranges::max(target.stress));
   // Each specimen counts the same, however often it was sampled, and the sum of squares is a mean.
@@ -80,7 +85,8 @@ Response Misfit::run(const Parameters& parameters, const Communicator& /*communi
   if (!response.ok()) return response;
   for (const Curve& target : targets_) {
     const Match match(model, target);
-    for (std::size_t i = 0; i < target.stress.size(); ++i) response.values.push_back(scale_ * std::sqrt(target.rows[i]) * (match.stress[i] - target.stress[i]));
+    for (std::size_t i = 0; i < target.stress.size(); ++i)
+      response.values.push_back(scale_ * std::sqrt(target.rows[i]) * (match.stress[i] - target.stress[i]));
   }
   return response;
 }
@@ -89,8 +95,11 @@ double rms_error(const Simulated& model, const Tests& tests, bool past_peak) {
   constexpr std::size_t points = 400;
   return std::sqrt(mean_of(tests, [&](const PreparedTest& test) {
     const auto& [strain, stress, rows] = test.curve;
-    const double start = strain[std::ranges::find_if(stress, [&](double s) { return s >= 0.1 * test.strength; }) - stress.begin()];
-    Curve even{evenly_spaced(start, past_peak ? strain.back() : test.peak_strain, points), {}, std::vector<double>(points, 1)};
+    const double start =
+        strain[std::ranges::find_if(stress, [&](double s) { return s >= 0.1 * test.strength; }) - stress.begin()];
+    Curve even{evenly_spaced(std::max(start, test.toe_end), past_peak ? strain.back() : test.peak_strain, points),
+               {},
+               std::vector<double>(points, 1)};
     for (const double at : even.strain) even.stress.push_back(interpolate(strain, stress, at));
     const Match match(model, even);
     double sum = 0;

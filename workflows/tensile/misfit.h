@@ -44,7 +44,8 @@ private:
   double scale_ = 0;
 };
 
-/// The RMS gap at 400 points evenly spaced in strain, from 10 % of the peak to the peak or to the end, as a share of the peak.
+/// The RMS gap at 400 points evenly spaced in strain, from 10 % of the peak (or the end of a longer toe) to the peak or
+/// to the end, as a share of the peak.
 [[nodiscard]] double rms_error(const Simulated& model, const Tests& tests, bool past_peak);
 
 }  // namespace lamina::tensile

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t free_knots = 5;
 
-/// The spline that follows the material up to `found.reach`, and then has free knots up to `last`, where `stress` gives their values.
+/// The spline that follows the material up to `found.reach`, and then has free knots up to `last`, where `stress` gives
+/// their values.
 Candidate continued(const Identification& found, double last, const std::function<double(double)>& stress) {
   const Material material(found.material);
   calibration::Card table;
@@ -32,30 +33,35 @@ Candidate continued(const Identification& found, double last, const std::functio
   return candidate;
 }
 
-/// Finds a start without slopes: it scales the yield stress at each strain by measured over simulated force, at the travel
-/// where the neck reaches that strain.
-Candidate corrected(const Bench& bench, const Tests& tests, double hardening, const Identification& found, double& error, int& simulations) {
-  const Curve& measured = std::ranges::max_element(tests, {}, [](const PreparedTest& t) { return t.curve.strain.back(); })->curve;
+/// Finds a start without slopes: it scales the yield stress at each strain by measured over simulated force, at the
+/// travel where the neck reaches that strain. Its first guess is a power law with the exponent `hardening`.
+Candidate corrected(const Bench& bench, const Tests& tests, double hardening, double& error, Identification& found) {
+  const Curve& measured =
+      std::ranges::max_element(tests, {}, [](const PreparedTest& t) { return t.curve.strain.back(); })->curve;
   const std::vector<double> strains = model_strains(tests, measured.strain.back(), 70);
   const double top = Material(found.material).yield_stress(found.reach).stress;
-  Candidate current = continued(found, found.reach + 1, [&](double strain) { return top * std::pow(1 + (strain - found.reach) / hardening, hardening); });
+  Candidate current = continued(found, found.reach + 1, [&](double strain) {
+    return top * std::pow(1 + (strain - found.reach) / hardening, hardening);
+  });
   Candidate best = current;
   error = std::numeric_limits<double>::infinity();
   for (int round = 0; round < 8; ++round) {
     Bench loaded = bench;
     loaded.input = bench.input.with_section("material", current.input);
     const Simulated curve = finite_elements(loaded, strains)({});
-    ++simulations;
+    ++found.simulations;
     if (!curve.failure.empty()) break;
     if (const double own = rms_error(curve, tests, true); own < error) {
       error = own;
       best = current;
     }
     const Material material(current.input);
-    const double reach = std::clamp(interpolate(curve.strain, curve.plastic_strain, measured.strain.back()), 1.2 * found.reach + 0.01, found.reach + 2);
+    const double reach = std::clamp(interpolate(curve.strain, curve.plastic_strain, measured.strain.back()),
+                                    1.2 * found.reach + 0.01, found.reach + 2);
     current = continued(found, reach, [&](double strain) {
       const double travel = interpolate(curve.plastic_strain, curve.strain, strain);
-      const double ratio = interpolate(measured.strain, measured.stress, travel) / interpolate(curve.strain, curve.stress, travel);
+      const double ratio =
+          interpolate(measured.strain, measured.stress, travel) / interpolate(curve.strain, curve.stress, travel);
       return material.yield_stress(strain).stress * std::pow(std::clamp(ratio, 0.7, 1.4), 0.5);
     });
   }
@@ -73,7 +79,12 @@ void fit_through_neck(const Bench& bench, const Tests& tests, bool keeps_law, co
     return;
   }
   double error = 0;
-  const Candidate start = corrected(bench, tests, 0.3, found, error, found.simulations);
+  Candidate start = corrected(bench, tests, 0.3, error, found);
+  // A neck that runs away tells the correction nothing, and one that hardens strongly cannot.
+  if (double other_error = 0; error > 0.01) {
+    const Candidate other = corrected(bench, tests, 1.5, other_error, found);
+    if (other_error < error) start = other;
+  }
   if (found.law != "spline") found.law += ", then spline";
   fit_on_bench(start, bench, tests, job, found);
 }

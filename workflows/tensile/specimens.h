@@ -21,7 +21,8 @@ void describe_tests(const Tests& tests, Result& result);
 /// Throws the first test's defect, if any has one.
 void require_sound(const Tests& tests);
 
-/// Parts the tests into groups of replicates, the slowest first. Tests that are plainly of two materials are an input error.
+/// Parts the tests into groups of replicates, the slowest first. Tests that are plainly of two materials are an input
+/// error.
 [[nodiscard]] std::vector<Tests> group_by_speed(const Tests& tests);
 
 /// The mean of a property over the tests.

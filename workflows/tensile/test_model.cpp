@@ -6,7 +6,8 @@ namespace lamina::tensile {
 
 Test TestModel::pull(const Parameters& parameters, const Communicator& communicator) {
   const Case input = base_.with(parameters);
-  const bool may_reshape = std::ranges::any_of(parameters, [](const Parameter& p) { return p.name.starts_with("specimen.") || p.name.starts_with("mesh."); });
+  const bool may_reshape = std::ranges::any_of(
+      parameters, [](const Parameter& p) { return p.name.starts_with("specimen.") || p.name.starts_with("mesh."); });
   if (!solver_ || communicator.handle() != communicator_ || (may_reshape && !solver_->suits(input))) {
     solver_ = std::make_unique<Solver>(input, communicator);
     communicator_ = communicator.handle();

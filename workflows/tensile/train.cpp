@@ -19,7 +19,8 @@ surrogate::Dataset dataset_of(const Family& family, const Runs& runs, std::size_
   surrogate::Dataset data{family.arguments(), family.ranges().size(), {}, {}, {}};
   for (const Family::Run& run : runs) {
     for (std::size_t copy = 0; copy < copies; ++copy) {
-      for (const double value : family.measure(run, noise.fork(run.number).fork(copy))) data.x.push_back(static_cast<float>(value));
+      for (const double value : family.measure(run, noise.fork(run.number).fork(copy)))
+        data.x.push_back(static_cast<float>(value));
       for (const double value : run.parameters) data.y.push_back(static_cast<float>(value));
     }
   }
@@ -30,7 +31,8 @@ surrogate::Dataset dataset_of(const Family& family, const Runs& runs, std::size_
 struct Errors {
   Errors(const surrogate::Model& model, const Family& family, const Runs& runs, Random noise, const Communicator& ranks)
       : count(family.ranges().size()), covariance(count * count) {
-    for (const Family::Run& run : runs) std::ranges::copy(family.measure(run, noise.fork(run.number).fork(0)), std::back_inserter(arguments));
+    for (const Family::Run& run : runs)
+      std::ranges::copy(family.measure(run, noise.fork(run.number).fork(0)), std::back_inserter(arguments));
     estimates = model(arguments);
     for (std::size_t row = 0; row < runs.size(); ++row) {
       const auto error = [&](std::size_t i) { return estimates[row * count + i] - runs[row].parameters[i]; };
@@ -39,7 +41,9 @@ struct Errors {
     ranks.sum(covariance);
     const double rows = ranks.sum(static_cast<double>(runs.size()));
     for (double& entry : covariance) entry /= rows;
-    for (std::size_t i = 0; i < count; ++i) mse += covariance[i * (count + 1)] / std::pow(family.ranges()[i].high - family.ranges()[i].low, 2) / static_cast<double>(count);
+    for (std::size_t i = 0; i < count; ++i)
+      mse += covariance[i * (count + 1)] / std::pow(family.ranges()[i].high - family.ranges()[i].low, 2) /
+             static_cast<double>(count);
   }
 
   std::size_t count;
@@ -55,7 +59,8 @@ std::array<double, 2> force_errors(Family& family, const Runs& runs, const Error
   job.ranks.together([&] {
     for (std::size_t row = 0; row < runs.size(); ++row) {
       const auto first = errors.estimates.begin() + static_cast<std::ptrdiff_t>(row * errors.count);
-      const Response again = family.forces({first, first + static_cast<std::ptrdiff_t>(errors.count)}, runs[row].stretch);
+      const Response again =
+          family.forces({first, first + static_cast<std::ptrdiff_t>(errors.count)}, runs[row].stretch);
       for (std::size_t i = 0; i < again.values.size(); ++i) {
         sums[0] += std::pow(again.values[i] - runs[row].forces[i], 2);
         sums[1] += std::pow(again.values[i] - errors.arguments[row * family.arguments() + i], 2);
@@ -69,10 +74,12 @@ std::array<double, 2> force_errors(Family& family, const Runs& runs, const Error
 }
 
 void add_plots(const Family& family, const Runs& runs, const Errors& errors, Result& result) {
-  post::Plot parity{"Estimates for validation runs", {"true value, as a share of its range"}, {"the network's value"}, {}};
+  post::Plot parity{
+      "Estimates for validation runs", {"true value, as a share of its range"}, {"the network's value"}, {}};
   for (std::size_t i = 0; i < errors.count; ++i) {
     const Range& range = family.ranges()[i];
-    post::Series& series = parity.series.emplace_back(post::Series{range.name.substr(range.name.find('.') + 1), {}, {}, post::Series::Style::points});
+    post::Series& series = parity.series.emplace_back(
+        post::Series{range.name.substr(range.name.find('.') + 1), {}, {}, post::Series::Style::points});
     for (std::size_t row = 0; row < std::min<std::size_t>(runs.size(), 250); ++row) {
       series.x.push_back(range.fraction(runs[row].parameters[i]));
       series.y.push_back(range.fraction(errors.estimates[row * errors.count + i]));
@@ -80,7 +87,8 @@ void add_plots(const Family& family, const Runs& runs, const Errors& errors, Res
   }
   post::Plot curves{"Some of the simulated curves", {"displacement", units::length}, {"force", units::force}, {}};
   for (const Family::Run& run : std::span(runs).first(std::min<std::size_t>(runs.size(), 30))) {
-    post::Series& series = curves.series.emplace_back(post::Series{"", family.displacements(), run.forces, post::Series::Style::line, 5});
+    post::Series& series =
+        curves.series.emplace_back(post::Series{"", family.displacements(), run.forces, post::Series::Style::line, 5});
     for (double& displacement : series.x) displacement *= run.stretch;
   }
   post::TextTable table = table_of(family.ranges(), result.input);
@@ -90,19 +98,25 @@ void add_plots(const Family& family, const Runs& runs, const Errors& errors, Res
     const double deviation = std::sqrt(errors.covariance[i * (errors.count + 1)]);
     table.rows[i].push_back("± " + result.input.dimension(range.name).format(1.96 * deviation, 3));
     // A uniform range has a deviation of 0.29.
-    if (deviation > 0.2 * (range.high - range.low)) result.report.cautions.push_back(fmt::format("The network can hardly tell {} from such curves.", range.name));
+    if (deviation > 0.2 * (range.high - range.low))
+      result.report.cautions.push_back(fmt::format("The network can hardly tell {} from such curves.", range.name));
   }
   result.report.parts.insert(result.report.parts.end(), {parity, curves, table});
 }
 
 Json description_of(const Family& family, const Case& input, const Errors& errors) {
   std::vector<std::vector<double>> covariance;
-  for (auto row = errors.covariance.begin(); row != errors.covariance.end(); row += static_cast<std::ptrdiff_t>(errors.count)) {
+  for (auto row = errors.covariance.begin(); row != errors.covariance.end();
+       row += static_cast<std::ptrdiff_t>(errors.count)) {
     covariance.emplace_back(row, row + static_cast<std::ptrdiff_t>(errors.count));
   }
-  return {{"arguments", takes_length(input) ? "the forces in N at displacements_m, all stretched by one factor; then the last of those displacements"
-                                            : "the forces in N at displacements_m"},
-          {"displacements_m", family.displacements()}, {"outputs", json_of(family.ranges(), input)}, {"error_covariance", covariance}};
+  return {{"arguments",
+           takes_length(input)
+               ? "the forces in N at displacements_m, all stretched by one factor; then the last of those displacements"
+               : "the forces in N at displacements_m"},
+          {"displacements_m", family.displacements()},
+          {"outputs", json_of(family.ranges(), input)},
+          {"error_covariance", covariance}};
 }
 
 }  // namespace
@@ -120,10 +134,13 @@ Result train(const Case& given, const Job& job) {
   const long wanted = input.integer(lamina::keys::simulations);
   const long wanted_validation = input.integer(lamina::keys::validation_simulations);
   // Fresh noise on copies of a run costs no simulation. The papers' recipes, which count epochs, add it once.
-  const std::size_t copies = family.is_noisy() && recipe.epochs == 0 ? std::clamp<std::size_t>(100'000 / wanted, 1, 100) : 1;
-  require_memory(static_cast<double>((wanted + wanted_validation) * family.arguments()) * 40 / job.ranks.size(), "this training", "use fewer simulations or points");
-  result.report.notes.push_back(fmt::format("{} runs to train on and {} to validate on, over {} keys; {} points on each curve.", wanted, wanted_validation,
-                                            family.ranges().size(), family.displacements().size()));
+  const std::size_t copies =
+      family.is_noisy() && recipe.epochs == 0 ? std::clamp<std::size_t>(100'000 / wanted, 1, 100) : 1;
+  require_memory(static_cast<double>((wanted + wanted_validation) * family.arguments()) * 40 / job.ranks.size(),
+                 "this training", "use fewer simulations or points");
+  result.report.notes.push_back(
+      fmt::format("{} runs to train on and {} to validate on, over {} keys; {} points on each curve.", wanted,
+                  wanted_validation, family.ranges().size(), family.displacements().size()));
   if (job.only_checks) {
     result.report.answer = {"The case is sound."};
     return result;
@@ -133,13 +150,19 @@ Result train(const Case& given, const Job& job) {
   const Runs training = family.simulate(false, job);
   const Runs validation = family.simulate(true, job);
   const auto runs = static_cast<long>(job.ranks.sum(static_cast<double>(training.size() + validation.size())));
-  result.summary.update({{"seconds", {{"simulate", seconds_of(watch, job)}}}, {"simulations", runs}, {"failed_simulations", wanted + wanted_validation - runs}});
-  if (runs < wanted + wanted_validation) result.report.cautions.push_back(fmt::format("{} simulations failed and were left out.", wanted + wanted_validation - runs));
+  result.summary.update({{"seconds", {{"simulate", seconds_of(watch, job)}}},
+                         {"simulations", runs},
+                         {"failed_simulations", wanted + wanted_validation - runs}});
+  if (runs < wanted + wanted_validation)
+    result.report.cautions.push_back(
+        fmt::format("{} simulations failed and were left out.", wanted + wanted_validation - runs));
 
   const Random noise = random_for(input, "noise");
   const Random validation_noise = random_for(input, "validation noise");
   const auto learn_from = [&](const Runs& some, const Runs& others, const Job& where, Result& into) {
-    return surrogate::Model({}, family.arguments(), learn(input, recipe, dataset_of(family, some, copies, noise), dataset_of(family, others, 1, validation_noise), where, into));
+    return surrogate::Model({}, family.arguments(),
+                            learn(input, recipe, dataset_of(family, some, copies, noise),
+                                  dataset_of(family, others, 1, validation_noise), where, into));
   };
   const surrogate::Model model = learn_from(training, validation, job, result);
   const Errors errors(model, family, validation, validation_noise, job.ranks);
@@ -151,19 +174,31 @@ Result train(const Case& given, const Job& job) {
   std::array<double, 2> fold_errors{};
   for (long fold = 0; fold < folds; ++fold) {
     std::array<Runs, 2> parts;
-    for (const Family::Run& run : training) parts[static_cast<long>(random_for(input, "folds").fork(run.number).below(folds)) == fold ? 1 : 0].push_back(run);
+    for (const Family::Run& run : training)
+      parts[static_cast<long>(random_for(input, "folds").fork(run.number).below(folds)) == fold ? 1 : 0].push_back(run);
     Result unused(input);
-    const surrogate::Model partial = learn_from(parts[0], parts[1], {.ranks = job.ranks, .is_quiet = job.is_quiet}, unused);
-    for (const int part : {0, 1}) fold_errors[part] += Errors(partial, family, parts[part], noise, job.ranks).mse / static_cast<double>(folds);
+    const surrogate::Model partial =
+        learn_from(parts[0], parts[1], {.ranks = job.ranks, .is_quiet = job.is_quiet}, unused);
+    for (const int part : {0, 1})
+      fold_errors[part] += Errors(partial, family, parts[part], noise, job.ranks).mse / static_cast<double>(folds);
   }
   if (folds > 0) result.summary["folds"] = {{"training_mse", fold_errors[0]}, {"held_out_mse", fold_errors[1]}};
 
   Json description = description_of(family, input, errors);
-  description.update({{"usual_misfit_N", std::sqrt(misfit)}, {"ends_at_peak", is_like}, {"stand_in", is_stand_in}, {"validation", result.summary["validation"]}});
+  description.update({{"usual_misfit_N", std::sqrt(misfit)},
+                      {"ends_at_peak", is_like},
+                      {"stand_in", is_stand_in},
+                      {"validation", result.summary["validation"]}});
   save_model(model, "tensile", description, input, job);
-  result.report.answer = {fmt::format("On unseen runs: parameter MSE {:.2g}, force MSE {:.2g} N².", errors.mse, force_mse),
-                          fmt::format("{} simulations took {}, and the training {}.", runs, duration_text(result.summary["seconds"]["simulate"]), duration_text(result.summary["seconds"]["train"]))};
-  if (!family.is_noisy()) result.report.cautions.emplace_back("It learned curves without noise, so it does not suit measured ones. For those, leave out training.force_noise.");
+  result.report.answer = {
+      fmt::format("On unseen runs: parameter MSE {:.2g}, force MSE {:.2g} N².", errors.mse, force_mse),
+      fmt::format("{} simulations took {}, and the training {}.", runs,
+                  duration_text(result.summary["seconds"]["simulate"]),
+                  duration_text(result.summary["seconds"]["train"]))};
+  if (!family.is_noisy())
+    result.report.cautions.emplace_back(
+        "It learned curves without noise, so it does not suit measured ones. For those, leave out "
+        "training.force_noise.");
   add_plots(family, validation, errors, result);
   return result;
 }

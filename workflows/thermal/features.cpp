@@ -12,9 +12,15 @@ namespace {
 std::map<std::string, double> path_numbers(const Case& input) {
   const Process process(input);
   const Pass& first = process.path.passes().front();
-  return {{"start_x", first.from[0]}, {"start_y", first.from[1]}, {"length", first.speed * first.end_time}, {"speed", first.speed},
-          {"idle", input.number(keys::idle_time)}, {"base", process.substrate.high[process.up()]}, {"layer_height", process.layer_height},
-          {"radius", process.beam.radius}, {"reach", process.beam.depth}};
+  return {{"start_x", first.from[0]},
+          {"start_y", first.from[1]},
+          {"length", first.speed * first.end_time},
+          {"speed", first.speed},
+          {"idle", input.number(keys::idle_time)},
+          {"base", process.substrate.high[process.up()]},
+          {"layer_height", process.layer_height},
+          {"radius", process.beam.radius},
+          {"reach", process.beam.depth}};
 }
 
 /// Statements that give those numbers from the model's arguments.
@@ -25,7 +31,9 @@ std::string path_statements(const Case& input, const std::vector<Range>& varied,
     std::string terms;
     double constant = value;
     for (std::size_t i = 0; i < varied.size(); ++i) {
-      const double slope = std::round((path_numbers(low.with({{varied[i].name, varied[i].high}}))[name] - value) / (varied[i].high - varied[i].low) * 1e6) / 1e6;
+      const double slope = std::round((path_numbers(low.with({{varied[i].name, varied[i].high}}))[name] - value) /
+                                      (varied[i].high - varied[i].low) * 1e6) /
+                           1e6;
       if (slope == 0 || std::abs(slope) > 1) continue;
       terms += fmt::format(" + ({:e}) * c[{}]", slope, first_column + i);
       constant -= slope * varied[i].low;
@@ -67,19 +75,27 @@ surrogate::Wrapping wrapping_for(std::string_view features, const Case& input, c
   const Point& direction = passes.front().direction;
   const bool is_3d = process.dimension == 3;
   std::string text = "c = x.t().contiguous()\n" + path_statements(input, varied, process.dimension + 1);
-  text += fmt::format("z = c[{}]\nt = c[{}]\nlast_layer = {}.0\nturn = {}\n", process.up(), process.dimension, passes.size() - 1,
-                      passes.size() > 1 && passes[1].direction != direction ? "2.0" : "0.0");
-  text += is_3d ? fmt::format("s = ({0:.16e}) * (c[0] - start_x) + ({1:.16e}) * (c[1] - start_y)\nside = ({0:.16e}) * (c[1] - start_y) - ({1:.16e}) * (c[0] - start_x)\n", direction[0], direction[1])
+  text += fmt::format("z = c[{}]\nt = c[{}]\nlast_layer = {}.0\nturn = {}\n", process.up(), process.dimension,
+                      passes.size() - 1, passes.size() > 1 && passes[1].direction != direction ? "2.0" : "0.0");
+  text += is_3d ? fmt::format(
+                      "s = ({0:.16e}) * (c[0] - start_x) + ({1:.16e}) * (c[1] - start_y)\nside = ({0:.16e}) * (c[1] - "
+                      "start_y) - ({1:.16e}) * (c[0] - start_x)\n",
+                      direction[0], direction[1])
                 : fmt::format("s = ({:e}) * (c[0] - start_x)\nside = torch.zeros_like(s)\n", direction[0]);
   text += beam_statements;
   const std::string settings = fmt::format("c[{}:].float()", process.dimension + 1);
   if (features == "place-and-time") return {"f = x.t()", "y"};
   if (features == "paper") {
-    return {text + "beam = 0.5 * length + sign * (travelled - 0.5 * length)\nf = torch.cat([c, torch.stack([beam, top, s - beam, z - top])])", "y"};
+    return {text +
+                "beam = 0.5 * length + sign * (travelled - 0.5 * length)\nf = torch.cat([c, torch.stack([beam, top, s "
+                "- beam, z - top])])",
+            "y"};
   }
   text += physical_statements;
   if (is_3d) text += "g = torch.cat([g, p[6:], torch.abs(p[6:])])\n";
-  return {text + "f = torch.cat([torch.sign(g) * torch.log(torch.abs(g) + torch.sqrt(g * g + 1.0)), more, " + settings + "])", "torch.exp(y)"};
+  return {text + "f = torch.cat([torch.sign(g) * torch.log(torch.abs(g) + torch.sqrt(g * g + 1.0)), more, " + settings +
+              "])",
+          "torch.exp(y)"};
 }
 
 }  // namespace lamina::thermal

@@ -18,17 +18,25 @@ std::vector<double> FieldModel::answer() {
 }
 
 Playback::Playback(FieldModel model, const Mesh& mesh, const Process& process)
-    : model_(std::move(model)), mesh_(mesh), process_(process), cell_births_(mesh.birth_times(process)),
-      point_births_(mesh.points.size(), std::numeric_limits<double>::infinity()), is_born_(cell_births_.size()), temperature_(mesh.points.size()) {
+    : model_(std::move(model)),
+      mesh_(mesh),
+      process_(process),
+      cell_births_(mesh.birth_times(process)),
+      point_births_(mesh.points.size(), std::numeric_limits<double>::infinity()),
+      is_born_(cell_births_.size()),
+      temperature_(mesh.points.size()) {
   for (std::size_t cell = 0; cell < cell_births_.size(); ++cell) {
-    for (const std::int32_t point : mesh.view().cell(cell)) point_births_[point] = std::min(point_births_[point], cell_births_[cell]);
+    for (const std::int32_t point : mesh.view().cell(cell))
+      point_births_[point] = std::min(point_births_[point], cell_births_[cell]);
   }
 }
 
 FieldView Playback::view(double time, std::span<const std::int32_t> points, std::span<const double> values) {
-  for (std::size_t cell = 0; cell < is_born_.size(); ++cell) is_born_[cell] = cell_births_[cell] < time - instant ? 1 : 0;
+  for (std::size_t cell = 0; cell < is_born_.size(); ++cell)
+    is_born_[cell] = cell_births_[cell] < time - instant ? 1 : 0;
   const double floor = process_.coldest();
-  for (std::size_t point = 0; point < temperature_.size(); ++point) temperature_[point] = point_births_[point] < time - instant ? floor : NAN;
+  for (std::size_t point = 0; point < temperature_.size(); ++point)
+    temperature_[point] = point_births_[point] < time - instant ? floor : NAN;
   for (std::size_t i = 0; i < points.size(); ++i) {
     const double value = temperature_[points[i]] = std::max(values[i], floor);
     coldest_ = std::min(coldest_, value);
@@ -40,7 +48,8 @@ FieldView Playback::view(double time, std::span<const std::int32_t> points, std:
 FieldView Playback::whole_field(double time) {
   std::vector<std::int32_t> points;
   for (std::size_t point = 0; point < point_births_.size(); ++point) {
-    if (point_births_[point] < time - instant) model_.ask(mesh_.points[points.emplace_back(static_cast<std::int32_t>(point))], time);
+    if (point_births_[point] < time - instant)
+      model_.ask(mesh_.points[points.emplace_back(static_cast<std::int32_t>(point))], time);
   }
   return view(time, points, model_.answer());
 }
@@ -55,7 +64,9 @@ void Playback::add_near_beam(double time, const PoolSize& pool, std::vector<std:
     const double ahead = a == process_.up() ? 0 : std::min(pool[0], 2 * process_.beam.radius) * pass.direction[a];
     const double behind = a == process_.up() ? -1.3 * pool[2] : -1.3 * pool[0] * pass.direction[a];
     const auto& lines = mesh_.lattice.lines(a);
-    const auto line_at = [&](double offset) { return static_cast<int>(std::ranges::lower_bound(lines, beam[a] + offset) - lines.begin()); };
+    const auto line_at = [&](double offset) {
+      return static_cast<int>(std::ranges::lower_bound(lines, beam[a] + offset) - lines.begin());
+    };
     low[a] = line_at(std::min(ahead, behind) - side) - 1;
     high[a] = line_at(std::max(ahead, behind) + side);
   }
@@ -68,7 +79,8 @@ void Playback::add_near_beam(double time, const PoolSize& pool, std::vector<std:
   }
 }
 
-void Playback::run(const Observers& histories, const std::vector<std::int32_t>& points, const PoolSize& pool, const Observers& pictures, Progress& progress) {
+void Playback::run(const Observers& histories, const std::vector<std::int32_t>& points, const PoolSize& pool,
+                   const Observers& pictures, Progress& progress) {
   constexpr std::size_t times_at_once = 64;  // one call of the network serves them all
   const std::vector<double> times = process_.output_times();
   for (std::size_t first = 0; first < times.size(); first += times_at_once) {
@@ -94,8 +106,11 @@ Case case_of_model(const std::filesystem::path& folder) {
 }
 
 Surrogate::Surrogate(const Case& input)
-    : stored(input.text(keys::model), "thermal"), ranges(ranges_from(stored.description.at("settings"))), pool(stored.description.at("largest_pool_m")) {
-  const std::string learned = ranges.empty() ? "it learned one run" : fmt::format("it learned {}", fmt::join(names_of(ranges), ", "));
+    : stored(input.text(keys::model), "thermal"),
+      ranges(ranges_from(stored.description.at("settings"))),
+      pool(stored.description.at("largest_pool_m")) {
+  const std::string learned =
+      ranges.empty() ? "it learned one run" : fmt::format("it learned {}", fmt::join(names_of(ranges), ", "));
   const Case same_settings = stored.input.with([&] {
     Parameters settings;
     for (const Range& range : ranges) settings.push_back({range.name, input.value(range.name)});
@@ -113,7 +128,8 @@ Surrogate::Surrogate(const Case& input)
     const double value = input.value(range.name);
     if (std::abs(range.fraction(value) - 0.5) <= 0.5 + 1e-9) continue;
     const Dimension& unit = input.dimension(range.name);
-    const std::string text = fmt::format("{} is {}, and the model learned {} to {}", range.name, unit.format(value), unit.format(range.low), unit.format(range.high));
+    const std::string text = fmt::format("{} is {}, and the model learned {} to {}", range.name, unit.format(value),
+                                         unit.format(range.low), unit.format(range.high));
     if (!input.flag(keys::extrapolate)) throw input_error("{}; stay within that, or add --extrapolate", text);
     cautions.push_back(text + ". The error estimate does not hold out there; check with --verify.");
   }

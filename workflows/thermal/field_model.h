@@ -37,8 +37,10 @@ public:
 
   /// The view of the whole field, valid until the next call.
   [[nodiscard]] FieldView whole_field(double time);
-  /// Offers every output time to `histories`, with true values only at `points` and around the beam, and to `pictures` whole.
-  void run(const Observers& histories, const std::vector<std::int32_t>& points, const PoolSize& pool, const Observers& pictures, Progress& progress);
+  /// Offers every output time to `histories`, with true values only at `points` and around the beam, and to `pictures`
+  /// whole.
+  void run(const Observers& histories, const std::vector<std::int32_t>& points, const PoolSize& pool,
+           const Observers& pictures, Progress& progress);
 
   /// Of all the temperatures that were computed, on this rank.
   [[nodiscard]] double coldest() const { return coldest_; }
@@ -60,7 +62,8 @@ private:
 
 /// A stored model, checked against the case that it is asked about.
 struct Surrogate {
-  /// A case that changes what the model has not learned, or leaves its ranges without `surrogate.extrapolate`, is an input error.
+  /// A case that changes what the model has not learned, or leaves its ranges without `surrogate.extrapolate`, is an
+  /// input error.
   explicit Surrogate(const Case& input);
 
   /// The network at the case's settings.

@@ -12,31 +12,39 @@ constexpr std::size_t rows_at_once = 10'240;
 
 }  // namespace
 
-Harvest::Harvest(const Case& input) : ranges(input.ranges(lamina::keys::vary)), input_(input), is_physical_(input.text(keys::features) == "physical") {
+Harvest::Harvest(const Case& input)
+    : ranges(input.ranges(lamina::keys::vary)), input_(input), is_physical_(input.text(keys::features) == "physical") {
   const bool gives_layers = input.has(keys::training_layers);
-  held_out = input.has(keys::hold_out) ? input.text(keys::hold_out) : (gives_layers ? "layers" : (ranges.empty() ? "rows" : "runs"));
-  if (held_out == "runs" && ranges.empty()) throw input.error(keys::hold_out, "there is only one run; give training.vary");
-  if (held_out != "layers" && gives_layers) throw input.error(keys::training_layers, "this goes with hold_out = \"layers\"");
+  held_out = input.has(keys::hold_out) ? input.text(keys::hold_out)
+                                       : (gives_layers ? "layers" : (ranges.empty() ? "rows" : "runs"));
+  if (held_out == "runs" && ranges.empty())
+    throw input.error(keys::hold_out, "there is only one run; give training.vary");
+  if (held_out != "layers" && gives_layers)
+    throw input.error(keys::training_layers, "this goes with hold_out = \"layers\"");
   for (const Range& range : ranges) {
-    if (range.name.starts_with("training.") || range.name.starts_with("output.")) throw input.error(lamina::keys::vary, "{} is not a key of the process", range.name);
+    if (range.name.starts_with("training.") || range.name.starts_with("output."))
+      throw input.error(lamina::keys::vary, "{} is not a key of the process", range.name);
   }
   if (ranges.empty()) runs.emplace_back();
   for (const bool is_validation : {false, true}) {
     if (ranges.empty() || (is_validation && held_out != "runs")) break;
     first_validation_run = runs.size();
-    for (const auto& point : design_of(input, ranges.size(), is_validation)) runs.push_back(calibration::parameters_at(point, ranges));
+    for (const auto& point : design_of(input, ranges.size(), is_validation))
+      runs.push_back(calibration::parameters_at(point, ranges));
   }
   for (std::size_t run = 0; run < runs.size(); ++run) {
     const Process process(case_of(run));
     dimension = process.dimension;
-    if (validation_start(process) >= process.end_time) throw input.error(keys::training_layers, "no layer is left to validate on");
+    if (validation_start(process) >= process.end_time)
+      throw input.error(keys::training_layers, "no layer is left to validate on");
   }
 }
 
 double Harvest::validation_start(const Process& process) const {
   if (held_out != "layers") return 0;
   const auto& passes = process.path.passes();
-  const auto layers = static_cast<std::size_t>(input_.number_or(keys::training_layers, std::max(1.0, std::floor(2.0 * static_cast<double>(passes.size()) / 3))));
+  const auto layers = static_cast<std::size_t>(
+      input_.number_or(keys::training_layers, std::max(1.0, std::floor(2.0 * static_cast<double>(passes.size()) / 3))));
   return layers < passes.size() ? passes[layers].start_time + instant : process.end_time;
 }
 
@@ -50,18 +58,25 @@ void Harvest::simulate_run(std::size_t run, const Communicator& ranks, Progress&
   const Process process(case_of(run));
   const Mesh mesh = make_mesh(process, ranks);
   const bool by_runs = held_out == "runs";
-  const double rows = input_.number(keys::most_rows) * static_cast<double>(std::ranges::count(mesh.is_ghost, 0)) / static_cast<double>(mesh.all_nodes);
-  const auto budget = [&](std::size_t among) { return static_cast<std::size_t>(std::ceil(rows / static_cast<double>(among))); };
+  const double rows = input_.number(keys::most_rows) * static_cast<double>(std::ranges::count(mesh.is_ghost, 0)) /
+                      static_cast<double>(mesh.all_nodes);
+  const auto budget = [&](std::size_t among) {
+    return static_cast<std::size_t>(std::ceil(rows / static_cast<double>(among)));
+  };
   Sampler sampler(process,
-                  {static_cast<std::uint32_t>(run), {budget(by_runs ? first_validation_run : runs.size()), budget(runs.size() - first_validation_run)},
-                   held_out == "rows" ? 0.4 : (by_runs && run >= first_validation_run ? 1 : 0), held_out == "layers" ? validation_start(process) : process.end_time + 1, is_physical_},
+                  {static_cast<std::uint32_t>(run),
+                   {budget(by_runs ? first_validation_run : runs.size()), budget(runs.size() - first_validation_run)},
+                   held_out == "rows" ? 0.4 : (by_runs && run >= first_validation_run ? 1 : 0),
+                   held_out == "layers" ? validation_start(process) : process.end_time + 1,
+                   is_physical_},
                   random_for(input_, "rows").fork(run));
   MeltPool pool(process);
   (void)simulate(mesh, process, {&sampler, &pool}, progress);
   sampler.take(0, training);
   sampler.take(1, validation);
   const Table sizes = pool.history(ranks);
-  for (std::size_t i = 0; i < 3; ++i) largest_pool[i] = std::max(largest_pool[i], std::ranges::max(sizes[i + 1].values));
+  for (std::size_t i = 0; i < 3; ++i)
+    largest_pool[i] = std::max(largest_pool[i], std::ranges::max(sizes[i + 1].values));
 }
 
 void Harvest::gather(const Job& job) {
@@ -70,7 +85,8 @@ void Harvest::gather(const Job& job) {
     simulate_run(0, job.ranks, progress);
   } else {
     Progress silent;
-    share_jobs(runs.size(), job.ranks, progress, [&](std::size_t run) { simulate_run(run, Communicator::self(), silent); });
+    share_jobs(runs.size(), job.ranks, progress,
+               [&](std::size_t run) { simulate_run(run, Communicator::self(), silent); });
   }
   job.ranks.reduce(largest_pool.data(), largest_pool.size(), MPI_MAX);
   training = surrogate::deal(std::move(training), 1, job.ranks);
@@ -91,13 +107,15 @@ std::vector<double> Harvest::arguments_of(std::span<const Sample> samples) const
 std::vector<double> Harvest::apply(const surrogate::Model& model, const std::vector<Sample>& samples) const {
   std::vector<double> results;
   for (std::size_t first = 0; first < samples.size(); first += rows_at_once) {
-    const auto some = model(arguments_of(std::span(samples).subspan(first, std::min(rows_at_once, samples.size() - first))));
+    const auto some =
+        model(arguments_of(std::span(samples).subspan(first, std::min(rows_at_once, samples.size() - first))));
     results.insert(results.end(), some.begin(), some.end());
   }
   return results;
 }
 
-surrogate::Dataset Harvest::dataset_of(const surrogate::Model& features, const std::vector<Sample>& samples, std::size_t stride) const {
+surrogate::Dataset Harvest::dataset_of(const surrogate::Model& features, const std::vector<Sample>& samples,
+                                       std::size_t stride) const {
   surrogate::Dataset data{features(arguments_of(std::array{Sample{}})).size(), 1, {}, {}, {}};
   data.x.reserve((samples.size() / stride + 1) * data.inputs);
   std::vector<Sample> some;

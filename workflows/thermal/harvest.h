@@ -20,7 +20,8 @@ public:
   /// The model's results for all of them.
   [[nodiscard]] std::vector<double> apply(const surrogate::Model& model, const std::vector<Sample>& samples) const;
   /// The data set for the network, from every `stride`th sample.
-  [[nodiscard]] surrogate::Dataset dataset_of(const surrogate::Model& features, const std::vector<Sample>& samples, std::size_t stride) const;
+  [[nodiscard]] surrogate::Dataset dataset_of(const surrogate::Model& features, const std::vector<Sample>& samples,
+                                              std::size_t stride) const;
 
   [[nodiscard]] std::size_t argument_count() const { return dimension + 1 + ranges.size(); }
   [[nodiscard]] Case case_of(std::size_t run) const { return input_.with(runs[run]); }

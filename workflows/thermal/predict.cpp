@@ -11,17 +11,20 @@ void add_error_estimate(const Json& description, Result& result) {
   const Json& estimate = result.summary["error_estimate"] = description.at("error_estimate");
   std::vector<std::string> parts;
   for (const auto& [band, figures] : estimate.items()) {
-    parts.push_back(fmt::format("{:.2g} % {} {:g} K (true of {:.0f} % in a check)", figures.at("within_percent").get<double>(), band == "hot" ? "above" : "below", hot_above,
-                                figures.at("held_on_other_half_percent").get<double>()));
+    parts.push_back(fmt::format("{:.2g} % {} {:g} K (true of {:.0f} % in a check)",
+                                figures.at("within_percent").get<double>(), band == "hot" ? "above" : "below",
+                                hot_above, figures.at("held_on_other_half_percent").get<double>()));
   }
   if (parts.empty()) return;
-  result.report.answer.push_back(fmt::format("By held-out {}, 95 % of temperatures are within {}.", description.at("held_out").get<std::string>(), fmt::join(parts, " and ")));
+  result.report.answer.push_back(fmt::format("By held-out {}, 95 % of temperatures are within {}.",
+                                             description.at("held_out").get<std::string>(), fmt::join(parts, " and ")));
 }
 
 Json verification_of(const SideBySide& both) {
   const Table truth = both.solver.probe_table();
   const Table guess = both.surrogate.probe_table();
-  Json figures{{"melt_pool_depth_error_percent", 100 * depth_error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), 0)},
+  Json figures{{"melt_pool_depth_error_percent",
+                100 * depth_error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), 0)},
                {"peak_temperature_error_percent", 100 * std::abs(both.hottest / both.hottest_in_solver - 1)}};
   for (std::size_t i = 1; i < truth.size(); ++i) {
     std::vector<Sample> samples;
@@ -47,10 +50,12 @@ Result predict(const Case& input, const Job& job) {
   post::Report& report = result.report;
   report.title = "Deposition, from the surrogate";
   report.cautions = surrogate.cautions;
-  report.notes.push_back(fmt::format("{} nodes in {}D, with {} output times.", mesh.all_nodes, process.dimension, process.output_times().size()));
+  report.notes.push_back(fmt::format("{} nodes in {}D, with {} output times.", mesh.all_nodes, process.dimension,
+                                     process.output_times().size()));
   const auto finish = [&](const Recording& recording, double coldest, double hottest) {
     result.summary.update({{"nodes", mesh.all_nodes}, {"min_temperature_K", coldest}, {"max_temperature_K", hottest}});
-    report.answer.push_back(fmt::format("Temperatures from {:.0f} to {:.0f} K, at the output times.", coldest, hottest));
+    report.answer.push_back(
+        fmt::format("Temperatures from {:.0f} to {:.0f} K, at the output times.", coldest, hottest));
     recording.describe(result);
     add_error_estimate(surrogate.stored.description, result);
   };
@@ -60,9 +65,11 @@ Result predict(const Case& input, const Job& job) {
     finish(both.surrogate, both.coldest, both.hottest);
     result.summary["seconds"] = {{"predict", both.surrogate_seconds}, {"simulate", both.solver_seconds}};
     const Json& figures = result.summary["verification"] = verification_of(both);
-    report.answer.push_back(fmt::format("Beside the solver: melt-pool depth within {:.2g} %, peak temperature within {:.2g} %. The surrogate took {}, and the solver {}.",
-                                        figures["melt_pool_depth_error_percent"].get<double>(), figures["peak_temperature_error_percent"].get<double>(),
-                                        duration_text(both.surrogate_seconds), duration_text(both.solver_seconds)));
+    report.answer.push_back(fmt::format(
+        "Beside the solver: melt-pool depth within {:.2g} %, peak temperature within {:.2g} %. The surrogate took {}, "
+        "and the solver {}.",
+        figures["melt_pool_depth_error_percent"].get<double>(), figures["peak_temperature_error_percent"].get<double>(),
+        duration_text(both.surrogate_seconds), duration_text(both.solver_seconds)));
     report.parts.clear();
     compare(both.solver, both.surrogate, report);
     return result;

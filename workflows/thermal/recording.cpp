@@ -8,7 +8,8 @@ namespace {
 
 std::vector<Point> probe_places(const Case& input, int dimension) {
   std::vector<Point> places;
-  for (const Key& key : input.members(keys::probes)) std::ranges::copy(input.numbers(key, dimension), places.emplace_back().begin());
+  for (const Key& key : input.members(keys::probes))
+    std::ranges::copy(input.numbers(key, dimension), places.emplace_back().begin());
   return places;
 }
 
@@ -32,29 +33,40 @@ Box section_of(const Process& process) {
 
 Mesh make_mesh(const Process& process, const Communicator& ranks) {
   Lattice lattice(process);
-  require_memory(lattice.cells() * 1000 / ranks.size(), fmt::format("a mesh of {:.3g} cells", lattice.cells()), "raise mesh.cell_size, or use more nodes");
+  require_memory(lattice.cells() * 1000 / ranks.size(), fmt::format("a mesh of {:.3g} cells", lattice.cells()),
+                 "raise mesh.cell_size, or use more nodes");
   return {std::move(lattice), ranks};
 }
 
 Recording::Recording(const Case& input, const Process& process, const Mesh& mesh, const Job& job, Shown shown)
-    : process_(process), mesh_(mesh), probes_(mesh.view(), probe_places(input, process.dimension)), melt_pool_(process) {
+    : process_(process),
+      mesh_(mesh),
+      probes_(mesh.view(), probe_places(input, process.dimension)),
+      melt_pool_(process) {
   const std::vector<Key> probes = input.members(keys::probes);
   for (const Key& key : probes) names_.push_back(keys::probes.member(key.name).value_or(""));
   for (const std::size_t lost : probes_.outside(mesh.communicator)) {
-    throw input.error(probes[lost], "there is never material here; height is the last coordinate, and the substrate runs from {} to {}",
-                      units::length.format(process.substrate.low[process.up()]), units::length.format(process.substrate.high[process.up()]));
+    throw input.error(
+        probes[lost],
+        "there is never material here; height is the last coordinate, and the substrate runs from {} to {}",
+        units::length.format(process.substrate.low[process.up()]),
+        units::length.format(process.substrate.high[process.up()]));
   }
+  if (shown == Shown::everywhere) catalyst_ = open_scripts(job, mesh.communicator);
   const auto frames = static_cast<std::size_t>(input.integer(lamina::keys::field_frames));
   if (job.folder.empty() || frames == 0) return;
   const Box section = section_of(process);
-  if (shown == Shown::everywhere) files_.emplace(job.folder, post::Frames(process.output_times(), frames), mesh.communicator);
-  camera_.emplace(mesh.view(), section.low, section.high, post::Frames(process.output_times(), std::min<std::size_t>(frames, 60)));
+  if (shown == Shown::everywhere)
+    files_.emplace(job.folder, post::Frames(process.output_times(), frames), mesh.communicator);
+  camera_.emplace(mesh.view(), section.low, section.high,
+                  post::Frames(process.output_times(), std::min<std::size_t>(frames, 60)));
 }
 
 Observers Recording::pictures() {
   Observers observers;
   if (files_) observers.push_back(&*files_);
   if (camera_) observers.push_back(&*camera_);
+  if (catalyst_) observers.push_back(catalyst_.get());
   return observers;
 }
 
@@ -78,6 +90,7 @@ std::optional<post::Movie> Recording::movie(std::string title) const {
 }
 
 void Recording::describe(Result& result) const {
+  close(result);
   const Table probes = probe_table();
   const Table pool = melt_pool_table();
   result.files["probes.csv"] = to_csv(probes);
@@ -85,7 +98,8 @@ void Recording::describe(Result& result) const {
   if (auto field = movie("Temperature along the path")) result.report.parts.emplace_back(std::move(*field));
 
   post::Plot histories{"Probes", {"time", units::time}, {"temperature", units::temperature}, {}};
-  for (const Column& column : std::span(probes).subspan(1)) histories.series.push_back({column.name, probes[0].values, column.values});
+  for (const Column& column : std::span(probes).subspan(1))
+    histories.series.push_back({column.name, probes[0].values, column.values});
   if (!names_.empty()) result.report.parts.emplace_back(histories);
 
   post::Plot sizes{"Melt pool", {"time", units::time}, {"size", units::length}, {}};
@@ -94,7 +108,8 @@ void Recording::describe(Result& result) const {
     if (process_.dimension == 2 && column.name == "width") continue;
     sizes.series.push_back({column.name, pool[0].values, column.values});
     largest.push_back(fmt::format("{} {}", column.name, units::length.format(std::ranges::max(column.values), 3)));
-    result.summary["melt_pool"][fmt::format("max_{}_mm", column.name)] = units::length.show(std::ranges::max(column.values));
+    result.summary["melt_pool"][fmt::format("max_{}_mm", column.name)] =
+        units::length.show(std::ranges::max(column.values));
   }
   if (std::ranges::max(pool[1].values) > 0) {
     result.report.answer.push_back(fmt::format("Melt pool at its largest: {}.", fmt::join(largest, ", ")));

@@ -6,7 +6,7 @@
 #include "fem/thermal/mesh.h"
 #include "postprocess/movie.h"
 #include "postprocess/vtk_series.h"
-#include "workflows/job.h"
+#include "workflows/in_situ.h"
 
 namespace lamina::thermal {
 
@@ -19,7 +19,8 @@ public:
   enum class Shown : std::uint8_t { in_report, everywhere };  ///< everywhere: in field files and to Catalyst too
 
   /// A probe that lies outside the finished job is an input error. All arguments must outlive this.
-  Recording(const Case& input, const Process& process, const Mesh& mesh, const Job& job, Shown shown = Shown::everywhere);
+  Recording(const Case& input, const Process& process, const Mesh& mesh, const Job& job,
+            Shown shown = Shown::everywhere);
 
   /// These need only the probes' points and those near the beam, at every output time.
   [[nodiscard]] Observers histories() { return {&probes_, &melt_pool_}; }
@@ -34,6 +35,7 @@ public:
   [[nodiscard]] std::optional<post::Movie> movie(std::string title) const;
   /// Adds `probes.csv`, `melt_pool.csv`, their plots and the movie.
   void describe(Result& result) const;
+  void close(Result& result) const { close_scripts(catalyst_.get(), result); }
 
 private:
   const Process& process_;
@@ -43,6 +45,7 @@ private:
   MeltPool melt_pool_;
   std::optional<post::VtkSeries> files_;
   std::optional<post::Camera> camera_;
+  std::unique_ptr<post::Catalyst> catalyst_;
 };
 
 }  // namespace lamina::thermal

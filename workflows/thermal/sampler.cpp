@@ -36,11 +36,18 @@ void Sampler::observe(const FieldView& view) {
     const std::uint64_t bits = Random(keys_[i] ^ moment).bits();
     const std::size_t part = static_cast<double>(bits & 0xFFFFFFU) * 0x1p-24 < share ? 1 : 0;
     const double draw = static_cast<double>(bits >> 24U) * 0x1p-40;
-    if (draw >= most_importance * thresholds_[part] || std::isnan(temperature[i]) || view.mesh.is_ghost[i] != 0) continue;
+    if (draw >= most_importance * thresholds_[part] || std::isnan(temperature[i]) || view.mesh.is_ghost[i] != 0)
+      continue;
     const double weight = importance(points[i], temperature[i], beam, view.time <= pass.end_time + instant);
     if (draw >= weight * thresholds_[part]) continue;
     const auto narrow = [](double value) { return static_cast<float>(value); };
-    parts_[part].push_back({view.time, {narrow(points[i][0]), narrow(points[i][1]), narrow(points[i][2])}, narrow(temperature[i]), narrow(weight), 1, narrow(draw / weight), plan_.run});
+    parts_[part].push_back({view.time,
+                            {narrow(points[i][0]), narrow(points[i][1]), narrow(points[i][2])},
+                            narrow(temperature[i]),
+                            narrow(weight),
+                            1,
+                            narrow(draw / weight),
+                            plan_.run});
     if (parts_[part].size() > plan_.budgets[part] * 5 / 4 + 100) trim(part);
   }
 }

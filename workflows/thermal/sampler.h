@@ -19,9 +19,9 @@ struct Sample {
   std::uint32_t run;
 };
 
-/// Takes the nodes with material straight from the solver, and parts them into rows to train on and rows to validate on.
-/// Each part keeps at most its budget, by priority sampling (Duffield, Lund and Thorup 2007): a row's chance follows its
-/// importance, and is known, so that means over all rows can still be estimated without bias.
+/// Takes the nodes with material straight from the solver, and parts them into rows to train on and rows to validate
+/// on. Each part keeps at most its budget, by priority sampling (Duffield, Lund and Thorup 2007): a row's chance
+/// follows its importance, and is known, so that means over all rows can still be estimated without bias.
 class Sampler final : public FieldObserver {
 public:
   struct Plan {

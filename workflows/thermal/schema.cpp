@@ -7,41 +7,65 @@
 namespace lamina::thermal {
 
 namespace keys {
-const Key probes = Key::quantity("output.probes.*", units::length, "A named place whose temperature goes into probes.csv.").within(-100, 100).list();
+const Key probes =
+    Key::quantity("output.probes.*", units::length, "A named place whose temperature goes into probes.csv.")
+        .within(-100, 100)
+        .list();
 
-const Key features = Key::choice("training.features",
-                                 {{"physical", "offsets from the beam, and times since it passed; the network learns log T, and hot rows come up more often"},
-                                  {"paper", "place, time, the beam's place and the offsets from it, as in Fetni et al. (2021)"},
-                                  {"place-and-time", "only those"}},
-                                 "The network's inputs, besides the varied keys. The recipe gives the default.");
+const Key features = Key::choice(
+    "training.features",
+    {{"physical",
+      "offsets from the beam, and times since it passed; the network learns log T, and hot rows come up more often"},
+     {"paper", "place, time, the beam's place and the offsets from it, as in Fetni et al. (2021)"},
+     {"place-and-time", "only those"}},
+    "The network's inputs, besides the varied keys. The recipe gives the default.");
 const Key hold_out = Key::choice("training.hold_out",
                                  {{"rows", "a random 40 % of the nodes and times (the default with nothing to vary)"},
                                   {"runs", "whole runs (the default with `training.vary`)"},
                                   {"layers", "the time after `training.training_layers`"}},
                                  "What the network is judged on, and does not see.");
-const Key training_layers = Key::integer("training.training_layers", "How many layers to train on, when the rest are held out. The default is two thirds.").within(1, 1e5);
-const Key most_rows = Key::integer("training.rows", "The most rows that are kept to train on, and as many to validate on. Hot ones are kept first.").within(1000, 1e9).otherwise("2000000");
+const Key training_layers =
+    Key::integer("training.training_layers",
+                 "How many layers to train on, when the rest are held out. The default is two thirds.")
+        .within(1, 1e5);
+const Key most_rows =
+    Key::integer("training.rows",
+                 "The most rows that are kept to train on, and as many to validate on. Hot ones are kept first.")
+        .within(1000, 1e9)
+        .otherwise("2000000");
+const Key shown_run =
+    Key::integer("training.shown_run", "The validation run that the report, the field files and Catalyst show.")
+        .within(1, 1e7)
+        .otherwise("1");
 
 const Key model = Key::of_kind(Key::Kind::path, "surrogate.model", "A model from `thermal train`.");
-const Key extrapolate = Key::of_kind(Key::Kind::flag, "surrogate.extrapolate", "Allow settings outside the ranges that it learned.").otherwise("false");
+const Key extrapolate =
+    Key::of_kind(Key::Kind::flag, "surrogate.extrapolate", "Allow settings outside the ranges that it learned.")
+        .otherwise("false");
 const Key verify = Key::of_kind(Key::Kind::flag, "surrogate.verify", "Run the solver beside it.").otherwise("false");
 }  // namespace keys
 
 const std::vector<surrogate::Preset>& presets() {
   static const std::vector<surrogate::Preset> table{
       {"default", "physical features into 4 × 64 SiLU, trained by SOAP",
-       "features = 'physical'\nscaling = 'standard'\nschedule = 'one-cycle'\nloss = 'absolute'\nsteps = 10000\nbatch = 2048\nhidden_layers = 4\nwidth = 64\n"
+       "features = 'physical'\nscaling = 'standard'\nschedule = 'one-cycle'\nloss = 'absolute'\nsteps = 10000\nbatch = "
+       "2048\nhidden_layers = 4\nwidth = 64\n"
        "initialiser = 'he-uniform'\nactivation = 'silu'\noutput_initialiser = 'zero'\noptimiser = 'soap'"},
       {"paper", "7 inputs into 4 × 100 ReLU, as in Fetni et al. (2021); one epoch of Adam at batch 32 is assumed",
-       "features = 'paper'\nscaling = 'min-max'\nschedule = 'constant'\nloss = 'squared'\nepochs = 1\nbatch = 32\nhidden_layers = 4\nwidth = 100\n"
-       "initialiser = 'glorot-uniform'\nactivation = 'relu'\noutput_initialiser = 'glorot-uniform'\noptimiser = 'adam'"},
+       "features = 'paper'\nscaling = 'min-max'\nschedule = 'constant'\nloss = 'squared'\nepochs = 1\nbatch = "
+       "32\nhidden_layers = 4\nwidth = 100\n"
+       "initialiser = 'glorot-uniform'\nactivation = 'relu'\noutput_initialiser = 'glorot-uniform'\noptimiser = "
+       "'adam'"},
   };
   return table;
 }
 
 const Schema& schema() {
-  static const Schema all({{lamina::keys::seed}, process_keys(), {lamina::keys::field_frames, keys::probes},
-                           {keys::features, keys::hold_out, keys::training_layers, keys::most_rows}, learning_keys(64, 8, presets()),
+  static const Schema all({{lamina::keys::seed},
+                           process_keys(),
+                           {lamina::keys::field_frames, keys::probes},
+                           {keys::features, keys::hold_out, keys::training_layers, keys::most_rows, keys::shown_run},
+                           learning_keys(64, 8, presets()),
                            {keys::model, keys::extrapolate, keys::verify}});
   return all;
 }

@@ -7,7 +7,7 @@ namespace lamina::thermal {
 
 namespace keys {
 extern const Key probes;
-extern const Key features, hold_out, training_layers, most_rows;
+extern const Key features, hold_out, training_layers, most_rows, shown_run;
 extern const Key model, extrapolate, verify;
 }  // namespace keys
 

@@ -35,7 +35,8 @@ private:
 
 }  // namespace
 
-SideBySide::SideBySide(const Case& input, const Process& process, const Mesh& mesh, const FieldModel& model, const PoolSize& pool, const Job& job)
+SideBySide::SideBySide(const Case& input, const Process& process, const Mesh& mesh, const FieldModel& model,
+                       const PoolSize& pool, const Job& job)
     : solver(input, process, mesh, job, Recording::Shown::in_report), surrogate(input, process, mesh, job) {
   Playback playback(model, mesh, process);
   Junction junction(playback, surrogate.pictures());

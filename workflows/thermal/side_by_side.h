@@ -7,8 +7,10 @@ namespace lamina::thermal {
 
 /// One case run by both the solver and a surrogate.
 struct SideBySide {
-  /// The job's field files and Catalyst scripts get the fields `temperature` (the surrogate's), `solver` and `difference`.
-  SideBySide(const Case& input, const Process& process, const Mesh& mesh, const FieldModel& model, const PoolSize& pool, const Job& job);
+  /// The job's field files and Catalyst scripts get the fields `temperature` (the surrogate's), `solver` and
+  /// `difference`.
+  SideBySide(const Case& input, const Process& process, const Mesh& mesh, const FieldModel& model, const PoolSize& pool,
+             const Job& job);
 
   Recording solver;
   Recording surrogate;

@@ -12,44 +12,67 @@ namespace lamina::thermal {
 namespace {
 
 /// Runs solver and surrogate on up to eight validation runs, for the errors of melt-pool depth and peak temperature.
-/// The first of them goes into the report.
+/// The one of `training.shown_run` goes into the report.
 void judge_runs(const Harvest& harvest, const surrogate::Model& model, const Job& job, Result& result) {
   std::vector<double> worst(2);
   const auto judge = [&](std::size_t run, const Job& where, bool is_shown) {
     const Case input = harvest.case_of(run);
     const Process process(input);
     const Mesh mesh = make_mesh(process, where.ranks);
-    const SideBySide both(input, process, mesh, {model, harvest.dimension, harvest.settings_of(run)}, harvest.largest_pool, where);
-    worst = {std::max(worst[0], depth_error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), harvest.validation_start(process))),
+    const SideBySide both(input, process, mesh, {model, harvest.dimension, harvest.settings_of(run)},
+                          harvest.largest_pool, where);
+    worst = {std::max(worst[0], depth_error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(),
+                                            harvest.validation_start(process))),
              std::max(worst[1], std::abs(both.hottest / both.hottest_in_solver - 1))};
+    both.surrogate.close(result);
     if (is_shown) compare(both.solver, both.surrogate, result.report);
   };
-  judge(harvest.first_validation_run, job, true);
+  const std::size_t count = harvest.runs.size() - harvest.first_validation_run;
+  const std::size_t shown = result.input.integer(keys::shown_run) - 1;
+  judge(harvest.first_validation_run + shown, job, true);
   Progress progress = job.progress("judging the validation runs");
-  share_jobs(std::min<std::size_t>(harvest.runs.size() - harvest.first_validation_run, 8) - 1, job.ranks, progress,
-             [&](std::size_t i) { judge(harvest.first_validation_run + 1 + i, {}, false); });
+  share_jobs(std::min<std::size_t>(count, 8) - 1, job.ranks, progress,
+             [&](std::size_t i) { judge(harvest.first_validation_run + (shown + 1 + i) % count, {}, false); });
+  result.report.notes.push_back(fmt::format("The fields and histories are those of validation run {}.", shown + 1));
+  for (const auto& [name, value] : harvest.runs[harvest.first_validation_run + shown]) {
+    result.report.notes.push_back(fmt::format("  - {} = {}", name, result.input.dimension(name).format(value)));
+  }
   job.ranks.max(worst);
-  result.summary["validation"].update({{"melt_pool_depth_error_percent", 100 * worst[0]}, {"peak_temperature_error_percent", 100 * worst[1]}});
+  result.summary["validation"].update(
+      {{"melt_pool_depth_error_percent", 100 * worst[0]}, {"peak_temperature_error_percent", 100 * worst[1]}});
 }
 
 Json description_of(const Harvest& harvest, const Case& input) {
   std::vector<Range> learned = harvest.ranges;
   const double share = input.number(lamina::keys::training_range);
   for (Range& range : learned) range = {range.name, range.at(0.5 - share / 2), range.at(0.5 + share / 2)};
-  return {{"arguments", fmt::format("{} in m, the time in s, then the settings", harvest.dimension == 2 ? "x and height" : "x, y and height")},
-          {"result", "the temperature in K, where there is material"}, {"dimension", harvest.dimension}, {"settings", json_of(learned, input)},
-          {"largest_pool_m", harvest.largest_pool}, {"held_out", harvest.held_out}};
+  return {{"arguments", fmt::format("{} in m, the time in s, then the settings",
+                                    harvest.dimension == 2 ? "x and height" : "x, y and height")},
+          {"result", "the temperature in K, where there is material"},
+          {"dimension", harvest.dimension},
+          {"settings", json_of(learned, input)},
+          {"largest_pool_m", harvest.largest_pool},
+          {"held_out", harvest.held_out}};
 }
 
 void add_answer(const Harvest& harvest, Result& result) {
   const Json& errors = result.summary["validation"];
   const auto figure = [&](const char* name) { return errors[name].get<double>(); };
-  const std::string hot = std::isnan(figure("hot_mape_percent")) ? "" : fmt::format(", and {:.2g} % above {:g} K", figure("hot_mape_percent"), hot_above);
-  result.report.answer = {fmt::format("On held-out {}: MAPE {:.2g} %{}; at worst {:.3g} K off.", harvest.held_out, figure("mape_percent"), hot, figure("max_error_K")),
-                          fmt::format("Melt-pool depth within {:.2g} %, peak temperature within {:.2g} %.", figure("melt_pool_depth_error_percent"), figure("peak_temperature_error_percent")),
-                          fmt::format("{} simulation(s) took {}, and the training {}.", harvest.runs.size(), duration_text(result.summary["seconds"]["simulate"]),
-                                      duration_text(result.summary["seconds"]["train"]))};
-  if (harvest.held_out == "rows") result.report.cautions.emplace_back("Held-out rows test only interpolation within runs that the network has seen. To test other settings, hold out runs over training.vary.");
+  const std::string hot = std::isnan(figure("hot_mape_percent"))
+                              ? ""
+                              : fmt::format(", and {:.2g} % above {:g} K", figure("hot_mape_percent"), hot_above);
+  result.report.answer = {
+      fmt::format("On held-out {}: MAPE {:.2g} %{}; at worst {:.3g} K off.", harvest.held_out, figure("mape_percent"),
+                  hot, figure("max_error_K")),
+      fmt::format("Melt-pool depth within {:.2g} %, peak temperature within {:.2g} %.",
+                  figure("melt_pool_depth_error_percent"), figure("peak_temperature_error_percent")),
+      fmt::format("{} simulation(s) took {}, and the training {}.", harvest.runs.size(),
+                  duration_text(result.summary["seconds"]["simulate"]),
+                  duration_text(result.summary["seconds"]["train"]))};
+  if (harvest.held_out == "rows")
+    result.report.cautions.emplace_back(
+        "Held-out rows test only interpolation within runs that the network has seen. To test other settings, hold out "
+        "runs over training.vary.");
   if (!harvest.ranges.empty()) result.report.parts.emplace_back(table_of(harvest.ranges, result.input));
 }
 
@@ -62,11 +85,16 @@ Result train(const Case& input, const Job& job) {
   // `predict` starts from this case, so its settings must lie in the ranges.
   Result result(input);
   for (const Range& range : harvest.ranges) {
-    if (!input.has_value(range.name) || std::abs(range.fraction(input.value(range.name)) - 0.5) > 0.5) result.input = result.input.with({{range.name, range.at(0.5)}});
+    if (!input.has_value(range.name) || std::abs(range.fraction(input.value(range.name)) - 0.5) > 0.5)
+      result.input = result.input.with({{range.name, range.at(0.5)}});
   }
+  if (input.integer(keys::shown_run) > std::ssize(harvest.runs) - static_cast<long>(harvest.first_validation_run))
+    throw input.error(keys::shown_run, "there are fewer validation runs");
   require_memory(input.number(keys::most_rows) * 300 / job.ranks.size(), "this training", "lower training.rows");
   result.report.title = "Thermal surrogate";
-  result.report.notes.push_back(fmt::format("{} run(s) over {} varied key(s); at most {} rows to train on.", harvest.runs.size(), harvest.ranges.size(), input.integer(keys::most_rows)));
+  result.report.notes.push_back(fmt::format("{} run(s) over {} varied key(s); at most {} rows to train on.",
+                                            harvest.runs.size(), harvest.ranges.size(),
+                                            input.integer(keys::most_rows)));
   {
     const Process process(harvest.case_of(harvest.first_validation_run));
     (void)Recording(harvest.case_of(harvest.first_validation_run), process, make_mesh(process, job.ranks), {});
@@ -78,13 +106,17 @@ Result train(const Case& input, const Job& job) {
 
   const Stopwatch watch;
   harvest.gather(job);
-  result.summary = {{"seconds", {{"simulate", seconds_of(watch, job)}}}, {"simulations", harvest.runs.size()}, {"held_out", harvest.held_out},
+  result.summary = {{"seconds", {{"simulate", seconds_of(watch, job)}}},
+                    {"simulations", harvest.runs.size()},
+                    {"held_out", harvest.held_out},
                     {"training", {{"rows", job.ranks.sum(static_cast<double>(harvest.training.size()))}}}};
   const surrogate::Wrapping wrapping = wrapping_for(prepared.text(keys::features), input, harvest.ranges);
   const surrogate::Model features(wrapping, harvest.argument_count());
   surrogate::Dataset training = harvest.dataset_of(features, std::exchange(harvest.training, {}), 1);
-  const surrogate::Model model(wrapping, harvest.argument_count(),
-                               learn(input, recipe, std::move(training), harvest.dataset_of(features, harvest.validation, harvest.validation.size() / 4096 + 1), job, result));
+  const surrogate::Model model(
+      wrapping, harvest.argument_count(),
+      learn(input, recipe, std::move(training),
+            harvest.dataset_of(features, harvest.validation, harvest.validation.size() / 4096 + 1), job, result));
 
   const std::vector<double> predicted = harvest.apply(model, harvest.validation);
   result.summary["validation"] = errors_of(harvest.validation, predicted, job.ranks);
@@ -92,7 +124,8 @@ Result train(const Case& input, const Job& job) {
   judge_runs(harvest, model, job, result);
   Json description = description_of(harvest, input);
   description["validation"] = result.summary["validation"];
-  description["error_estimate"] = result.summary["error_estimate"] = error_estimate(harvest.validation, predicted, job.ranks);
+  description["error_estimate"] = result.summary["error_estimate"] =
+      error_estimate(harvest.validation, predicted, job.ranks);
   save_model(model, "thermal", description, result.input, job);
   add_answer(harvest, result);
   return result;

@@ -9,11 +9,13 @@ namespace lamina::thermal {
 inline constexpr double hot_above = 1500;
 
 /// Errors over all the rows that the samples stand for, on all ranks. Collective.
-[[nodiscard]] Json errors_of(const std::vector<Sample>& samples, const std::vector<double>& predicted, const Communicator& ranks);
+[[nodiscard]] Json errors_of(const std::vector<Sample>& samples, const std::vector<double>& predicted,
+                             const Communicator& ranks);
 
-/// The relative error that 95 % of the rows stay under, below and above `hot_above`. It is found on one half of the runs, or
-/// of the times if there is one run, and checked on the other. Collective.
-[[nodiscard]] Json error_estimate(const std::vector<Sample>& samples, const std::vector<double>& predicted, const Communicator& ranks);
+/// The relative error that 95 % of the rows stay under, below and above `hot_above`. It is found on one half of the
+/// runs, or of the times if there is one run, and checked on the other. Collective.
+[[nodiscard]] Json error_estimate(const std::vector<Sample>& samples, const std::vector<double>& predicted,
+                                  const Communicator& ranks);
 
 /// Compares two histories of the melt pool from `start` on. Returns the mean gap in depth over the solver's mean depth.
 [[nodiscard]] double depth_error(const Table& solver, const Table& surrogate, double start);
@@ -22,7 +24,8 @@ inline constexpr double hot_above = 1500;
 
 class Recording;
 
-/// Adds plots of the solver's and the surrogate's histories, and movies of both fields and their difference. Collective.
+/// Adds plots of the solver's and the surrogate's histories, and movies of both fields and their difference.
+/// Collective.
 void compare(const Recording& solver, const Recording& surrogate, post::Report& report);
 
 }  // namespace lamina::thermal

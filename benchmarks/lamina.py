@@ -1,0 +1,33 @@
+"""Runs build/lamina and reads what it wrote."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CASES = ROOT / "inputs" / "cases"
+PROGRAM = Path(os.environ.get("LAMINA", ROOT / "build" / "lamina"))
+
+
+def run(folder: Path, *arguments: object, ranks: int = 1, settings: dict[str, object] | None = None) -> dict[str, Any]:
+    """Returns the summary, with the largest rank's peak memory as `peak_MB`. No field files are written."""
+    command = ["mpirun", "-np", str(ranks)] if ranks > 1 else []
+    command += [str(PROGRAM), *map(str, arguments), "-o", str(folder), "--overwrite", "--quiet", "--set", "output.field_frames=0"]
+    for key, value in (settings or {}).items():
+        command += ["--set", f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
+    as_root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL, env=os.environ | as_root)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    summary: dict[str, Any] = json.loads((folder / "summary.json").read_text())
+    return summary | {"peak_MB": usage.ru_maxrss / 1024}
+
+
+def read_curve(file: Path) -> list[tuple[float, float]]:
+    """The first two columns."""
+    with file.open() as lines:
+        return [(float(row[0]), float(row[1])) for row in list(csv.reader(lines))[1:]]

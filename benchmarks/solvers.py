@@ -1,0 +1,73 @@
+"""Both solvers beside CalculiX."""
+
+import itertools
+import statistics
+import subprocess
+from pathlib import Path
+
+import numpy
+
+import calculix
+import lamina
+from calculix import Curve
+
+
+def compare(name: str, ours: float, theirs: float, peer: str = "CalculiX") -> None:
+    print(f"{name}: lamina {ours:.3g} s, {peer} {theirs:.3g} s; {theirs / ours:.4g} times as fast", flush=True)
+
+
+def gap(curve: Curve, reference: Curve) -> float:
+    """The largest gap at the curve's points, over the reference's peak."""
+    x, y = numpy.transpose([(0, 0)] + reference)
+    return float(max(abs(force - numpy.interp(travel, x, y)) for travel, force in curve) / y.max())
+
+
+def sweep(folder: Path) -> None:
+    """One test of abs_bar.toml, in a sweep."""
+    summary = lamina.run(folder, "tensile", "train", lamina.CASES / "abs_bar.toml", settings={"training.steps": 1})
+    theirs = statistics.median(calculix.flat_bar(folder, calculix.ABS, (50, 10, 4), 1.5, 35)[0] for _ in range(9))
+    compare("one tensile test in a sweep", summary["seconds"]["simulate"] / summary["simulations"], theirs)
+
+
+def wall(folder: Path) -> None:
+    """wall_2d.toml. CalculiX needs minutes."""
+    ours = statistics.median(lamina.run(folder, "thermal", "simulate", lamina.CASES / "wall_2d.toml")["seconds"]["simulate"] for _ in range(5))
+    compare("the 2D wall", ours, calculix.wall(folder, lamina.CASES / "materials"))
+
+
+def necking(folder: Path) -> None:
+    """necking_bar.toml to 12 mm, by each program's cheapest mesh and step with the peak within 0.3 % and the force within 1 %."""
+    reference = lamina.read_curve(lamina.ROOT / "tests" / "reference" / "necking_bar_curve.csv")
+
+    def ours(across: int, along: int, points: int) -> tuple[float, Curve]:
+        summary = lamina.run(folder, "tensile", "simulate", lamina.CASES / "necking_bar.toml", settings={
+            "mesh.cells": [2 * along, across], "mesh.growth": "30 %", "loading.extension": "12 mm", "loading.points": points})
+        return summary["seconds"]["simulate"], lamina.read_curve(folder / "curve.csv")
+
+    best = {}
+    for name, solve, grid in [("lamina", ours, ([4, 5, 6], [9, 11, 13], [15, 30])),
+                              ("CalculiX", lambda *mesh: calculix.necking_bar(folder, *mesh), ([1, 2, 3], [4, 5, 6, 8], [15, 30]))]:
+        passed = []
+        for mesh in itertools.product(*grid):
+            try:
+                seconds, curve = solve(*mesh)
+            except subprocess.CalledProcessError:
+                continue
+            peak = max(force for _, force in curve) / max(force for _, force in reference)
+            if abs(peak - 1) < 0.003 and gap(curve, reference) < 0.01:
+                passed.append((seconds, mesh, gap(curve, reference)))
+        _, mesh, error = min(passed)
+        best[name] = statistics.median(solve(*mesh)[0] for _ in range(3))
+        print(f"  {name}: {mesh[0]} x {mesh[1]} cells and {mesh[2]} steps; within {100 * error:.2g} %")
+    compare("the necking bar", best["lamina"], best["CalculiX"])
+
+
+def solid(folder: Path) -> None:
+    """An ISO 1A specimen with over 50,000 unknowns in its eighth, pulled 3 mm in 6 steps. CalculiX needs minutes."""
+    runs = [lamina.run(folder, "tensile", "simulate", lamina.CASES / "iso_1a_steel.toml", ranks=ranks, settings={
+        "mesh.model": "3d", "mesh.cells": [276, 28, 14], "loading.extension": "3 mm", "loading.points": 6}) for ranks in (1, 2)]
+    one, two = (run["seconds"]["simulate"] for run in runs)
+    print(f"  two ranks are {one / two:.3g} times as fast as one", flush=True)
+    theirs, curve = calculix.iso_1a(folder, (138, 14, 7), 3.0, 6)
+    print(f"  {runs[0]['unknowns']} unknowns; the two curves are within {100 * gap(lamina.read_curve(folder / 'curve.csv'), curve):.2g} %")
+    compare("the 3D specimen", one, theirs)

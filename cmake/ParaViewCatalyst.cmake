@@ -1,0 +1,11 @@
+# Finds ParaView's Catalyst if it is there. Debian's package files expect their dependencies to have been found first.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
+find_package(Python3 QUIET COMPONENTS Interpreter Development)
+foreach(package Freetype X11 GLEW LibXml2)
+  find_package(${package} QUIET)
+endforeach()
+find_package(HDF5 QUIET COMPONENTS C HL)
+file(GLOB vtk_modules /usr/lib/*/cmake/paraview-*/vtk)
+list(APPEND CMAKE_MODULE_PATH ${vtk_modules})
+find_package(NetCDF QUIET)
+find_package(ParaView QUIET COMPONENTS Catalyst PythonCatalyst)

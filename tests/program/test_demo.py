@@ -1,0 +1,75 @@
+"""The demo at a small size, and what other programs make of its results."""
+
+import json
+import os
+import re
+import shutil
+
+import numpy
+import torch
+
+from support import CASES, CURVE, PROGRAM, ROOT, SHORT_WALL, ProgramTest
+
+PROBE = """<script>
+const charts = Object.values(Chart.instances).map((chart) => chart.canvas);
+const inked = [...document.querySelectorAll("canvas")].map((c) => c.getContext("2d").getImageData(0, 0, c.width, c.height).data.filter(Boolean).length);
+const plots = report.parts.filter((part) => part.kind === "plot" || part.kind === "map");
+document.title = "FOUND" + JSON.stringify({ charts: charts.length, plots: plots.length, inked: Math.min(...inked),
+  svg: Math.min(...plots.map((plot) => svgOf(plot).split("<path").length)), csv: plots.map(csvOf).join("").includes(`"'=1+1"`),
+  scripts: document.scripts.length });
+</script>"""
+
+
+class Demo(ProgramTest):
+    def open_report(self, name):
+        page = (self.folder / name / "report.html").read_text()
+        self.assertLess(len(page), 5e6)
+        self.write("page.html", page.replace("</body>", PROBE + "</body>"))
+        result = self.call(["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+                            "--disable-component-update", "--disable-sync", f"--user-data-dir={self.folder}/browser", "--enable-logging=stderr",
+                            *(["--no-sandbox"] if os.geteuid() == 0 else []), "--dump-dom", (self.folder / "page.html").as_uri()])
+        errors = [line for line in result.stderr.splitlines() if "CONSOLE" in line and "willReadFrequently" not in line]
+        self.assertEqual(errors, [])
+        found = json.loads(re.search("<title>FOUND(.*?)</title>", result.stdout)[1])
+        self.assertEqual((found["charts"], found["scripts"]), (found["plots"], 4), name)
+        self.assertGreater(found["inked"], 5000, name)
+        self.assertGreater(found["svg"], 10, name)
+        return found
+
+    def test_both_pipelines(self):
+        small = ["simulations=40", "validation_simulations=4", "steps=400", "rows=100000"]
+        output = self.call([ROOT / "tools" / "demo", PROGRAM, ".", *[word for key in small for word in ("--set", f"training.{key}")]]).stdout
+        self.assertIn("synthetic", output)
+        self.assertLess(self.summary("card")["rms_error_percent_of_peak"], 0.3)
+        for name in ("inverse", "card", "wall", "surrogate", "prediction"):
+            self.open_report(name)
+
+        probes = numpy.genfromtxt(self.folder / "prediction" / "probes.csv", delimiter=",", names=True)
+        rows = [[0.028, -0.0021, time, 450, 0.006, 6, 673] for time in probes["time_s"]]
+        found = torch.jit.load(self.folder / "surrogate" / "model" / "network.pt")(torch.tensor(rows, dtype=torch.double))
+        numpy.testing.assert_allclose(found[:, 0], probes["TC1_K"], rtol=1e-5)
+
+        self.assertIn("cannot change", self.lamina("thermal", "predict", "surrogate", "--set", "beam.radius=1mm", ranks=2, status=2).stderr)
+        self.assertIn("--extrapolate", self.lamina("thermal", "predict", "surrogate", "--set", "beam.power=900W", status=2).stderr)
+        self.assertIn("not a thermal model", self.lamina("thermal", "predict", "inverse", status=2).stderr)
+        os.truncate(self.folder / "inverse" / "model" / "network.pt", 1000)
+        self.assertIn("damaged", self.lamina("tensile", "calibrate", CURVE, "--model", "inverse", status=2).stderr)
+
+    def test_inverse_model_gives_python_the_same_numbers(self):
+        self.lamina("tensile", "train", CASES / "abs_bar.toml", "-o", "a", "--set", "training.simulations=1000", "--set", "training.validation_simulations=20")
+        shutil.copy(ROOT / "tests" / "reference" / "abs_bar_curve.csv", self.folder)
+        self.lamina("tensile", "calibrate", "abs_bar_curve.csv", "--force", 2, "--model", "a", "--method", "network", "-o", "b")
+        forces = numpy.loadtxt(self.folder / "abs_bar_curve.csv", delimiter=",", skiprows=2)[:, 1]
+        found = torch.jit.load(self.folder / "a" / "model" / "network.pt")(torch.tensor(forces[None]))[0] / 1e6
+        numpy.testing.assert_allclose(found, [self.summary("b")["parameters"][name]["value"] for name in "abcd"], rtol=1e-3)
+        numpy.testing.assert_allclose(found, [52514, -4056.63, 11.231, 539.29], rtol=3e-3)
+
+    def test_names_stay_text(self):
+        self.lamina("thermal", "simulate", *SHORT_WALL, "-o", "a", "--set", "output.probes={'=1+1'=['9 mm', '0 mm'], '</script><script>'=['8 mm', '0 mm']}")
+        self.assertTrue(self.open_report("a")["csv"])
+        self.assertTrue((self.folder / "a" / "probes.csv").read_text().startswith("time_s,'=1+1_K,"))
+        shutil.copy(CURVE, self.folder / "<script>.csv")
+        self.lamina("tensile", "calibrate", "<script>.csv", "--check", "-o", "b")
+        self.open_report("b")
+        self.lamina("tensile", "simulate", CASES / "necking_bar.toml", "-o", "c")
+        self.open_report("c")

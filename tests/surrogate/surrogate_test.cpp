@@ -1,0 +1,115 @@
+#include "surrogate/initialiser.h"
+#include "surrogate/model.h"
+#include "surrogate/network.h"
+#include "surrogate/optimiser.h"
+#include "tests/support.h"
+#include "workflows/tensile/schema.h"
+
+namespace lamina::test {
+namespace {
+
+using namespace surrogate;
+
+TEST(SurrogateNetwork, GradientMatchesDifferencesForEveryActivationWithDropout) {
+  for (const Choice& activation : activation_choices()) {
+    const Layers layers{{3, 5, activation.name, "lecun-uniform", 0.3},
+                        {5, 4, activation.name, "lecun-uniform", 0},
+                        {4, 2, "linear", "lecun-uniform", 0}};
+    Network network(layers, 2, "cpu");
+    std::vector<float> weights = initial_weights(layers, Random(2));
+    for (float& weight : weights) weight += 0.1F;  // so that no unit sits on a kink
+    std::ranges::copy(weights, network.weights());
+    std::ranges::copy(std::array{0.3F, -0.8F, 0.5F, 0.9F, -0.4F, 0.1F}, network.inputs());
+    const auto half_square = [&] {
+      Random dropout(9);
+      const float* y = network.forward(&dropout);
+      return std::inner_product(y, y + 4, y, 0.0) / 2;
+    };
+    const double loss = half_square();
+    const float* exact = network.backward();
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      network.weights()[i] = weights[i] + 1e-3F;
+      const double ahead = half_square();
+      network.weights()[i] = weights[i] - 1e-3F;
+      EXPECT_NEAR((ahead - half_square()) / 2e-3, exact[i], 1e-3 * (loss + std::abs(exact[i])) + 1e-5)
+          << activation.name << " " << i;
+      network.weights()[i] = weights[i];
+    }
+  }
+}
+
+TEST(SurrogateOptimiser, UpdatesMatchPyTorchAtKerasDefaults) {
+  // The weight after these gradients, from torch.optim 1.13.
+  const std::map<std::string, double> expected{
+      {"sgd", -0.0275},        {"rmsprop", -0.0048752819}, {"adagrad", -0.015341231}, {"adadelta", -0.0027440782},
+      {"adam", -0.0025234251}, {"adamax", -0.0039833305},  {"nadam", -0.0037023704},
+  };
+  const Layers layers{{0, 1, "", "", 0}};
+  for (const auto& [name, value] : expected) {
+    const Optimiser& optimiser = choose(optimisers(), name);
+    std::vector<float> state(optimiser.state_size(layers));
+    float weight = 0;
+    double step = 0;
+    for (const float gradient : {1.0F, -0.5F, 2.0F, 0.25F})
+      optimiser.update({layers, ++step, optimiser.default_rate, &gradient, &weight, state.data()});
+    EXPECT_NEAR(weight / value, 1, 1e-4) << name;
+  }
+}
+
+TEST(SurrogateInitialiser, VariancesAreKerass) {
+  const std::map<std::string, double> expected{{"normal", 0.0025},
+                                               {"uniform", 0.01 / 12},
+                                               {"zero", 0},
+                                               {"glorot-uniform", 2.0 / 500},
+                                               {"glorot-normal", 2.0 / 500},
+                                               {"he-uniform", 2.0 / 200},
+                                               {"he-normal", 2.0 / 200},
+                                               {"lecun-uniform", 1.0 / 200}};
+  for (const auto& [name, variance] : expected) {
+    const auto weights = initial_weights({{200, 300, "", name, 0}}, Random(1));
+    EXPECT_NEAR(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0) / 60'000, variance,
+                0.02 * variance)
+        << name;
+  }
+}
+
+double wave(double x, double y) { return 100 + std::sin(3 * x) * y; }
+
+TrainedNetwork learn_wave(const std::vector<std::string>& settings, TrainingState start = {},
+                          const std::function<void(const TrainingState&)>& at_milestone = {}) {
+  const Communicator world = Communicator::world();
+  Dataset data{2, 1, {}, {}, {}};
+  for (int row = world.rank(); row < 3000; row += world.size()) {
+    Random random(row);
+    const double x = data.x.emplace_back(random.uniform(-1, 1));
+    data.y.push_back(static_cast<float>(wave(x, data.x.emplace_back(random.uniform(-1, 1)))));
+  }
+  Progress silent;
+  return train(data, data,
+               {read_recipe(with_preset(tensile_case("", settings), tensile::presets())), Random(1), world,
+                std::move(start), at_milestone},
+               silent);
+}
+
+TEST(SurrogateOnRanks, LearnsASmoothFunction) {
+  const Values found = Model({}, 2, learn_wave({"training.steps=1500"}))({0.3, 0.7, -0.8, 0.2});
+  EXPECT_NEAR(found[0], wave(0.3, 0.7), 3e-3);
+  EXPECT_NEAR(found[1], wave(-0.8, 0.2), 3e-3);
+}
+
+TEST(SurrogateOnRanks, ResumedTrainingEndsOnTheSameWeights) {
+  const std::vector<std::string> settings{"training={steps=200, dropout=0.1}"};
+  TrainingState halfway;
+  const TrainedNetwork whole = learn_wave(settings, {}, [&](const TrainingState& state) {
+    if (state.step == 90) halfway = state;
+  });
+  ASSERT_EQ(halfway.step, 90);
+  EXPECT_EQ(learn_wave(settings, halfway).state.weights, whole.state.weights);
+}
+
+TEST(SurrogateOnRanks, DivergenceIsAFailure) {
+  EXPECT_THROW((void)learn_wave({"training={steps=300, optimiser='sgd', learning_rate=100}"}), Error);
+}
+
+}  // namespace
+}  // namespace lamina::test

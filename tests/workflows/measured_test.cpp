@@ -1,0 +1,111 @@
+// Real machines' files, which are not part of the project. The expected values are their laboratories' and authors'.
+
+#include "core/files.h"
+#include "core/table.h"
+#include "tests/support.h"
+#include "workflows/tensile/commands.h"
+#include "workflows/tensile/material_file.h"
+
+namespace lamina::test {
+namespace {
+
+const std::map<std::string, std::string> options{
+    {"abs_p1.txt", "width='12.6 mm', thickness='3.25 mm', gauge_length='122.4 mm'"},
+    {"abs_p2.txt", "width='12.56 mm', thickness='3.22 mm', gauge_length='122.4 mm'"},
+    {"abs_pasco.csv", "width='2.49 mm', thickness='1.66 mm', gauge_length='23.86 mm'"},
+    {"petg_printed_noheader.csv",
+     "force='1:N', extension='2:mm', width='13 mm', thickness='3 mm', gauge_length='100 mm'"},
+    {"steel_304l_astme8.dat",
+     "force='load:lbf', extension='displacement:in', diameter='0.25 in', gauge_length='0.75 in', "
+     "sensor='extensometer'"},
+    {"steel_1045_si_crosshead.csv",
+     "force='force:N', extension='displacement:m', diameter='10 mm', gauge_length='75 mm'"},
+    {"steel_1055_decimal_comma.tsv", "stress='2:MPa'"},
+};
+
+class Measured : public testing::Test {
+protected:
+  void SetUp() override {
+    const char* const given = std::getenv("LAMINA_MEASURED");
+    if (given == nullptr || *given == 0) GTEST_SKIP() << "LAMINA_MEASURED is not set";
+    folder = given;
+  }
+
+  [[nodiscard]] Case case_of(const std::string& file) const {
+    return tensile_case("", {"measurement={" + (options.contains(file) ? options.at(file) : "") + "}",
+                             "measurement.files=" + (folder / "tensile" / file).string()});
+  }
+  [[nodiscard]] static Json specimens(const Case& input) {
+    return tensile::calibrate(input, {.only_checks = true}).summary["specimens"];
+  }
+  [[nodiscard]] double error(const std::string& file, const std::string& until) const {
+    return tensile::calibrate(changed(case_of(file), {"calibration.until=" + until}), {})
+        .summary["rms_error_percent_of_peak"];
+  }
+
+  std::filesystem::path folder;
+};
+
+TEST_F(Measured, PeaksAreThoseThatTheFilesState) {
+  for (const auto& [file, strength] : {std::pair("abs_pasco.csv", 31.2),
+                                       {"petg_printed_noheader.csv", 46.2},
+                                       {"instron_bluehill_thousands.csv", 188.4},
+                                       {"film_zwick_latin1.csv", 37.95},
+                                       {"steel_1055_decimal_comma.tsv", 939.9},
+                                       {"al_6061_instron.csv", 11800 / 39.7035}}) {
+    EXPECT_NEAR(specimens(case_of(file))[0]["tensile_strength_MPa"], strength, 0.06) << file;
+  }
+  for (const auto& [file, force] : {std::pair("abs_p1.txt", 2029),
+                                    {"abs_p2.txt", 2002},
+                                    {"steel_c35_shimadzu.csv", 8341},
+                                    {"flax_mts_testsuite.txt", 2749}}) {
+    EXPECT_NEAR(specimens(case_of(file))[0]["peak_force_N"], force, 0.5) << file;
+  }
+  const Json four = specimens(case_of("instron_universal_4specimens.csv"));
+  ASSERT_EQ(four.size(), 4);
+  EXPECT_NEAR(four[3]["peak_force_N"], 2991.39, 0.01);
+  EXPECT_NEAR(four[3]["area_mm2"], 29, 0.01);
+  EXPECT_NEAR(specimens(case_of("film_zwick_latin1.csv"))[0]["elastic_modulus_MPa"], 1127.12, 5);
+}
+
+TEST_F(Measured, SteelGivesItsLaboratorysPropertiesWithoutSeeingThem) {
+  std::string text = read_file(folder / "tensile" / "steel_42crmos4_46NT71.csv", 1U << 20U);
+  text.erase(text.find("Yield stress"), text.find("Crosshead sep") - text.find("Yield stress"));
+  const Json found = specimens(tensile_case("", {"measurement.files=" + file_with("steel.csv", text)}))[0];
+  EXPECT_NEAR(found["elastic_modulus_MPa"].get<double>() / 201875.6, 1, 0.03);
+  EXPECT_NEAR(found["yield_strength_MPa"].get<double>() / 1132.33, 1, 0.005);
+  EXPECT_NEAR(found["tensile_strength_MPa"].get<double>() / 1198.73, 1, 0.001);
+}
+
+TEST_F(Measured, FitsFollowTheCurves) {
+  for (const char* file : {"abs_p1.txt", "abs_p2.txt", "petg_printed_noheader.csv"})
+    EXPECT_LT(error(file, "peak"), 0.45) << file;
+  for (const char* file : {"steel_42crmos4_46NT71.csv", "al_6061_instron.csv"})
+    EXPECT_LT(error(file, "peak"), 0.2) << file;
+  for (const char* file : {"steel_42crmos4_46NT71.csv", "steel_304l_astme8.dat", "abs_p1.txt"})
+    EXPECT_LT(error(file, "break"), 1.5) << file;
+}
+
+TEST_F(Measured, SoftFrameGivesNoCardWithoutTheModulus) {
+  const Case input = case_of("steel_1045_si_crosshead.csv");
+  EXPECT_THAT(complaint([&] { (void)tensile::calibrate(input, {}); }), HasSubstr("the frame took most"));
+  EXPECT_EQ(tensile::calibrate(changed(input, {"measurement.modulus=210GPa"}), {}).summary["elastic_modulus_MPa"],
+            210e3);
+}
+
+TEST_F(Measured, DecksGiveTheYieldCurvesThatTheyState) {
+  const auto stress_at = [&](const char* file, const std::string& units, double strain) {
+    const Case input = tensile::with_material_file(
+        tensile_case("", {"material.units=" + units, "material.file=" + (folder / "decks" / file).string()}));
+    EXPECT_NEAR(input.value("material.elastic_modulus"), 210e9, 1);
+    EXPECT_NEAR(input.value("material.density"), 7800, 1e-6);
+    return interpolate(input.numbers(input.schema().at("material.hardening.plastic_strains")),
+                       input.numbers(input.schema().at("material.hardening.stresses")), strain);
+  };
+  EXPECT_NEAR(stress_at("zug_test3_RS.k", "mm-kg-ms", 0), 306e6, 1);
+  EXPECT_NEAR(stress_at("zug_test3_RS.k", "mm-kg-ms", 0.003), 461e6, 1);
+  EXPECT_NEAR(stress_at("test_elementary_transform.k", "mm-t-s", 0.5), 100.5e6, 10);
+}
+
+}  // namespace
+}  // namespace lamina::test
