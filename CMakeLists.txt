@@ -4,6 +4,7 @@ project(lamina VERSION 0.1.0 LANGUAGES C CXX
 
 option(LAMINA_WERROR "Treat compiler warnings as errors" OFF)
 option(LAMINA_CATALYST "Build the Catalyst module, if ParaView is found" ON)
+option(LAMINA_ONLY_SURROGATE "Build only the network library, which needs neither deal.II nor PETSc" OFF)
 option(LAMINA_TESTS "Build the tests" OFF)
 set(LAMINA_MEASURED "" CACHE PATH "A folder of real machine exports; the tests that need it are skipped without it")
 
@@ -14,8 +15,11 @@ include(Libraries)
 include(Embed)
 
 add_subdirectory(core)
-add_subdirectory(fem)
 add_subdirectory(surrogate)
+if(LAMINA_ONLY_SURROGATE)
+  return()
+endif()
+add_subdirectory(fem)
 add_subdirectory(calibration)
 add_subdirectory(postprocess)
 add_subdirectory(workflows)

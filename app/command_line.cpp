@@ -120,7 +120,9 @@ public:
 
 private:
   [[nodiscard]] bool takes_curves() const { return command_.problem == "tensile" && command_.name == "calibrate"; }
-  [[nodiscard]] bool takes_model() const { return command_.name == "predict"; }
+  [[nodiscard]] bool takes_model() const {
+    return command_.name == "predict" || command_.name == "map" || command_.name == "schedule";
+  }
   [[nodiscard]] std::string first_file(const Case& input) const { return input.text(schema_.at("measurement.files")); }
 
   [[nodiscard]] Case read_case() const {

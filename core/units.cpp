@@ -53,6 +53,7 @@ std::string standard_spelling(std::string_view unit) {
     }
   }
   text = trim(text);
+  if (text.starts_with('/')) text.insert(0, 1, '1');
   const auto* const alias = std::ranges::find(aliases, lower(text), &Spelling::first);
   return alias == aliases.end() ? text : std::string(alias->second);
 }

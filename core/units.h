@@ -33,6 +33,7 @@ inline constexpr Dimension stiffness{"stiffness", "N/m", "kN/mm", 1e6};
 inline constexpr Dimension stress{"stress", "Pa", "MPa", 1e6};
 inline constexpr Dimension density{"density", "kg/m^3", "kg/m^3"};
 inline constexpr Dimension temperature{"temperature", "K", "K"};
+inline constexpr Dimension cooling_rate{"cooling rate", "K/s", "K/s"};
 inline constexpr Dimension power{"power", "W", "W"};
 inline constexpr Dimension conductivity{"thermal conductivity", "W/(m K)", "W/(m K)"};
 inline constexpr Dimension specific_heat{"specific heat", "J/(kg K)", "J/(kg K)"};

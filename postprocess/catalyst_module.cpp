@@ -66,7 +66,7 @@ vtkSmartPointer<vtkUnstructuredGrid> grid_of(const FieldView& view, bool is_shar
 }
 
 // Python hands every uncaught exception to this hook, whichever way ParaView ran the script.
-constexpr const char* prelude = R"(
+constexpr const char* prelude = R"python(
 import os, sys, traceback
 sys.dont_write_bytecode = True
 def _lamina_hook(kind, error, trace):
@@ -76,7 +76,7 @@ def _lamina_hook(kind, error, trace):
 def _lamina_exit(status=None):
     raise RuntimeError(f"the script called exit({status})")
 sys.excepthook, sys.exit = _lamina_hook, _lamina_exit
-)";
+)python";
 
 class Adaptor final : public Catalyst {
 public:

@@ -17,6 +17,7 @@ struct Wrapping {
   std::string features = "f = x.t()";
   /// An expression in `y`, the network's outputs.
   std::string result = "y";
+  std::vector<std::string> names = {};  ///< of the network's inputs, for people
 };
 
 /// A TorchScript module that maps rows of doubles to rows of doubles. A cheap handle.

@@ -29,6 +29,9 @@ const Key sampling =
 
 namespace {
 
+const Key export_data =
+    Key::of_kind(Key::Kind::flag, "training.export", "Also write the data set, in SI, as data.h5.").otherwise("false");
+
 /// A folder of results stands for the model in it.
 std::filesystem::path model_folder(const std::filesystem::path& folder) {
   return std::filesystem::exists(folder / "model" / "model.json") ? folder / "model" : folder;
@@ -47,10 +50,12 @@ std::vector<Key> learning_keys(int simulations, int validation_simulations,
                                const std::vector<surrogate::Preset>& presets) {
   return Schema({{keys::simulations.otherwise(std::to_string(simulations)),
                   keys::validation_simulations.otherwise(std::to_string(validation_simulations)), keys::training_range,
-                  keys::validation_range, keys::sampling, keys::vary},
+                  keys::validation_range, keys::sampling, export_data, keys::vary},
                  surrogate::recipe_keys(presets)})
       .keys();
 }
+
+bool exports(const Case& input, const Job& job) { return input.flag(export_data) && !job.folder.empty(); }
 
 calibration::Design design_of(const Case& input, std::size_t dimensions, bool is_validation) {
   const Key& count = is_validation ? keys::validation_simulations : keys::simulations;

@@ -17,6 +17,9 @@ extern const Key vary, simulations, validation_simulations, training_range, vali
 /// The points of the unit cube to train on, or to validate on.
 [[nodiscard]] calibration::Design design_of(const Case& input, std::size_t dimensions, bool is_validation);
 
+/// Whether to write the data set as `data.h5`.
+[[nodiscard]] bool exports(const Case& input, const Job& job);
+
 /// Trains with progress and checkpoints, and adds the time, the recipe and the learning curve to the result.
 [[nodiscard]] surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe,
                                               surrogate::Dataset training, surrogate::Dataset validation,

@@ -36,6 +36,8 @@ std::string fixed_width(double value, std::size_t width) {
   std::string text;
   for (int digits = 10; text.empty() || text.size() >= width; --digits) {
     text = fmt::format("{:.{}g}", value, digits);
+    if (const std::size_t e = text.find('e'); e != std::string::npos)
+      text = text.substr(0, e + 1) + std::to_string(std::stoi(text.substr(e + 1)));
     if (text.find('.') == std::string::npos) text.insert(std::min(text.find('e'), text.size()), ".0");
   }
   return fmt::format("{:>{}}", text, width);

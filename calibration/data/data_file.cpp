@@ -44,6 +44,7 @@ public:
                                        (!starts_with_text || blocks_.back().starts_with_text)
                                  : numbers >= 2 && (numbers > words || !starts_with_text ||
                                                     row.front().find_first_of("0123456789") == 0);
+    if (!is_data && words == 0 && row.size() > 1) return;  // a first row with gaps
     if (!is_data) {
       if (text_.size() == 10'000) text_.erase(text_.begin() + 5'000, text_.end() - 2);
       text_.emplace_back(row.begin(), row.end());

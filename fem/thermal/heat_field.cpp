@@ -113,8 +113,7 @@ void HeatField::add_cells(std::span<const std::int32_t> cells) {
   slot_halo_.update(potential_);
 }
 
-void HeatField::heat(const Point& beam, double step) {
-  const double joules = process_.beam.absorbed_power * step;
+void HeatField::heat(const Point& beam, double joules) {
   if (mesh_.communicator.is_root()) energy_.absorbed += joules;
   for (const auto& [cell, parts] : beam_.at(beam, is_born_)) {
     const auto corners = view_.cell(cell);
@@ -126,14 +125,14 @@ void HeatField::heat(const Point& beam, double step) {
   }
 }
 
-void HeatField::advance(double step, const std::optional<Point>& beam) {
+void HeatField::advance(double step, const std::optional<Point>& beam, double power_factor) {
   // Losses, beam and conduction all see the temperatures of the step's start: the first comes first, and the last reads
   // θ.
   for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
     energy_.lost +=
         surfaces_[alloy].cool(tables_[alloy], process_.surroundings.temperature, step, inverse_volume_, enthalpy_);
   }
-  if (beam) heat(*beam, step);
+  if (beam) heat(*beam, power_factor * process_.beam.absorbed_power * step);
   const SweepArrays arrays{process_.dimension,     {weights_[0].data(), weights_[1].data(), weights_[2].data()},
                            inverse_volume_.data(), potential_.data(),
                            enthalpy_.data(),       next_potential_.data()};

@@ -30,7 +30,7 @@ public:
   /// Fills cells with feed material. Collective, also on ranks with no cell to add.
   void add_cells(std::span<const std::int32_t> cells);
   /// Steps on, with the beam at `beam` if it is lit. Collective.
-  void advance(double step, const std::optional<Point>& beam);
+  void advance(double step, const std::optional<Point>& beam, double power_factor);
   /// The longest step that is stable while nothing is hotter than `hottest`.
   [[nodiscard]] double stable_step(double hottest) const;
 
@@ -43,7 +43,7 @@ public:
 private:
   void add_cell(std::size_t cell, double enthalpy);
   void change_face(std::size_t cell, int axis, int side, int sign);
-  void heat(const Point& beam, double step);
+  void heat(const Point& beam, double joules);
   void level_joints();
   [[nodiscard]] double volume_of(std::size_t cell) const;
   [[nodiscard]] double stored() const;

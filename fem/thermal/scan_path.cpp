@@ -24,10 +24,14 @@ const Key path_end = Key::quantity("path.end", units::length, "Where it ends.").
 const Key idle_time = Key::quantity("path.idle_time", units::time, "The wait after each layer, with the beam off.")
                           .within(0, 1e6)
                           .otherwise("0 s");
+const Key power_factors =
+    Key::quantity("path.power_factors", units::number, "The beam's power in each layer, over beam.power.")
+        .within(0, 100)
+        .list();
 }  // namespace keys
 
 std::vector<Key> scan_path_keys() {
-  return {keys::path_start, keys::path_end, layers, speed, keys::idle_time, direction};
+  return {keys::path_start, keys::path_end, layers, speed, keys::idle_time, direction, keys::power_factors};
 }
 
 Point Pass::position(double time) const {
@@ -56,6 +60,8 @@ ScanPath::ScanPath(const Case& input, int dimension, double base, double layer_h
     pass.start_time = static_cast<double>(layer) * (duration + input.number(keys::idle_time));
     pass.end_time = pass.start_time + duration;
     pass.speed = input.number(speed);
+    if (input.has(keys::power_factors))
+      pass.power_factor = input.numbers(keys::power_factors, input.integer(layers))[layer];
     pass.from = ends[0];
     pass.from[dimension - 1] = base + static_cast<double>(layer + 1) * layer_height;
     pass.direction = {(ends[1][0] - ends[0][0]) / length, (ends[1][1] - ends[0][1]) / length, 0};

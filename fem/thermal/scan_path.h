@@ -8,7 +8,7 @@
 namespace lamina::thermal {
 
 namespace keys {
-extern const Key path_start, path_end, idle_time;
+extern const Key path_start, path_end, idle_time, power_factors;
 }
 [[nodiscard]] std::vector<Key> scan_path_keys();
 
@@ -22,6 +22,7 @@ struct Pass {
   Point from{};
   Point direction{};  ///< a unit vector
   double speed = 0;
+  double power_factor = 1;
 
   [[nodiscard]] Point position(double time) const;
   /// How far `place` lies along the pass from its start, and to the left of it.

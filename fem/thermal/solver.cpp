@@ -60,7 +60,8 @@ double march(HeatField& field, const Process& process, double time, double until
   const double step = (until - time) / steps;
   const auto count = static_cast<int>(std::min(steps, most_steps));
   for (int i = 0; i < count; ++i)
-    field.advance(step, is_lit ? std::optional(pass.position(time + (i + 0.5) * step)) : std::nullopt);
+    field.advance(step, is_lit ? std::optional(pass.position(time + (i + 0.5) * step)) : std::nullopt,
+                  pass.power_factor);
   outcome.steps += count;
   outcome.temperatures = field.temperatures_so_far();
   if (!(outcome.temperatures.most < hottest_believable)) {

@@ -101,7 +101,7 @@ Record bilinear(double toe) {
   for (int i = 0; i <= 5000; ++i) {
     const double strain = i * 2e-5;
     const double stress = record.stress.emplace_back(std::min(200e9 * strain, 400e6 + 2e9 * (strain - 0.002)));
-    record.strain.push_back(strain + toe * (1 - std::exp(-stress / 8e6)));
+    record.strain.push_back(strain + toe * (1 - std::exp(-stress / 4e6)));
     record.stress.back() += 0.1e6 * random.normal();
   }
   return record;

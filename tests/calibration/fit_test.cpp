@@ -1,6 +1,7 @@
 #include <set>
 
 #include "calibration/sampling.h"
+#include "calibration/sensitivity.h"
 #include "calibration/uncertainty.h"
 #include "tests/support.h"
 
@@ -51,9 +52,18 @@ TEST(CalibrationOnRanks, EveryMethodFindsRosenbrocksMinimum) {
   Formula valley([](double x, double y) { return Values{10 * (y - x * x), 1 - x, 0.01}; });
   const Problem problem{valley, {{"x", -2, 2}, {"y", -1, 3}}, {{"x", -1.2}, {"y", 1}}, Communicator::world()};
   for (const Fit& fit : {least_squares(problem), response_surface(problem, Random(1)), evolution(problem, Random(1))}) {
-    EXPECT_NEAR(fit.parameters[0].value, 1, 0.01);
-    EXPECT_NEAR(fit.parameters[1].value, 1, 0.02);
+    // The response surface stops at 1 % of the ranges.
+    for (const Parameter& parameter : fit.parameters) EXPECT_NEAR(parameter.value, 1, 0.04);
   }
+}
+
+TEST(CalibrationOnRanks, SobolIndicesOfAProductAreExact) {
+  // For x y with both uniform on [0, 1], each causes 3/7 of the variance alone and 4/7 in all.
+  Formula product([](double x, double y) { return Values{x * y}; });
+  const SobolIndices indices =
+      sobol_indices(product, {{"x", 0, 1}, {"y", 0, 1}}, 2048, Random(1), Communicator::world()).front();
+  EXPECT_THAT(indices.first, testing::Each(testing::DoubleNear(3.0 / 7, 0.01)));
+  EXPECT_THAT(indices.total, testing::Each(testing::DoubleNear(4.0 / 7, 0.01)));
 }
 
 TEST(CalibrationFit, StopsAtABoundAndStillFitsTheRest) {

@@ -44,8 +44,9 @@ TEST(TensileSolver, NeckingBarAgreesIn3d) {
 }
 
 TEST(TensileSolver, ForceConvergesAtSecondOrder) {
-  for (const char* model : {"specimen={gauge_length='20 mm', width='10 mm', thickness='1 mm', imperfection='30 %'}",
-                            "specimen={gauge_length='20 mm', diameter='10 mm', imperfection='30 %'}"}) {
+  // A deeper waist would be a notch, whose singular stress lowers the order.
+  for (const char* model : {"specimen={gauge_length='20 mm', width='10 mm', thickness='1 mm', imperfection='3 %'}",
+                            "specimen={gauge_length='20 mm', diameter='10 mm', imperfection='3 %'}"}) {
     Values forces;
     for (const int n : {1, 2, 4}) {
       forces.push_back(pull(tensile_case("necking_bar", {model, fmt::format("mesh={{cells=[{}, {}]}}", 16 * n, 8 * n),

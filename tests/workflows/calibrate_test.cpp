@@ -148,14 +148,21 @@ TEST(WorkflowCalibration, CalculixsNeckingCurveGivesItsYieldCurveBack) {
 }
 
 TEST(WorkflowCalibration, CardsReadBackGiveTheFittedCurve) {
-  const Result result = calibrate({Export{.noise = 10}.write()});
-  const auto fit = columns_of(result.files.at("fit.csv"));
-  for (const char* name : {"card.k", "card.inp"}) {
-    const Case input =
-        tensile_case("abs_bar", {"material={units='mm-t-s'}", "material.file=" + file_with(name, result.files.at(name)),
-                                 "loading={extension='4 mm', points=2000}"});
-    const auto curve = columns_of(tensile::simulate(input, {}).files.at("curve.csv"));
-    EXPECT_LT(largest_gap(fit[4], fit[6], curve[0], curve[1]), 1e-3 * std::ranges::max(fit[6])) << name;
+  for (const std::string& file :
+       {Export{.noise = 10}.write(), std::string(LAMINA_SOURCE "/inputs/curves/synthetic_steel.csv")}) {
+    const Result result = calibrate({file});
+    const auto fit = columns_of(result.files.at("fit.csv"));
+    Values displacements = fit[4];
+    for (double& displacement : displacements) displacement *= 1e-3;
+    const Case fitted = tensile_case("")
+                            .with_toml(result.files.at("fitted.toml"), "fitted.toml")
+                            .with("loading.displacements", displacements);
+    for (const char* name : {"card.k", "card.inp"}) {
+      const Case input =
+          changed(fitted, {"material={units='mm-t-s'}", "material.file=" + file_with(name, result.files.at(name))});
+      const auto curve = columns_of(tensile::simulate(input, {}).files.at("curve.csv"));
+      EXPECT_LT(largest_gap(fit[4], fit[6], curve[0], curve[1]), 1e-3 * std::ranges::max(fit[6])) << name << file;
+    }
   }
 }
 

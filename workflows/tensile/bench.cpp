@@ -105,15 +105,17 @@ Bench make_bench(const Case& input, const Tests& tests, bool necks) {
     }
   }
 
-  const Specimen specimen = read_specimen(bench);
+  const double area = read_specimen(bench).area();
   // The waist that starts the neck must not weaken the specimen as a whole.
-  const double mean_share = is_described ? 1 : 1 - specimen.imperfection * (specimen.is_round ? 1 : 0.5);
+  if (!is_described)
+    bench = bench.with({{(bench.has(keys::diameter) ? keys::diameter : keys::width).name,
+                         width / (1 - read_specimen(bench).imperfection / 2)}});
+  const Specimen specimen = read_specimen(bench);
   const std::string text =
       is_shaped ? fmt::format("the {} specimen between its grips", input.text(keys::shape))
                 : (specimen.is_uniform() ? "a bar with uniform strain"
                                          : fmt::format("a bar {} long", units::length.format(specimen.length)));
-  return {bench, is_shaped ? equivalent_length(bench) : specimen.length, specimen.area() * mean_share,
-          specimen.is_uniform(), text};
+  return {bench, is_shaped ? equivalent_length(bench) : specimen.length, area, specimen.is_uniform(), text};
 }
 
 std::vector<double> model_strains(const Tests& tests, double last, std::size_t count) {

@@ -2,6 +2,7 @@
 
 #include "calibration/cards/card.h"
 #include "core/table.h"
+#include "fem/tensile/loading.h"
 #include "fem/tensile/material.h"
 #include "workflows/tensile/schema.h"
 
@@ -48,7 +49,7 @@ calibration::Card card_of(const std::vector<Calibrated>& groups, const Case& inp
   lines.push_back(fmt::format("Written by lamina {} from {}. Units: {}, {}.", LAMINA_VERSION, fmt::join(names, ", "),
                               units.name, units.text));
   lines.push_back(fmt::format("Law: {}; fitted to the {} on {}, within {:.2g} % of the peak force (RMS).", first.law,
-                              first.is_past_peak ? "break" : "peak", first.bench, 100 * error));
+                              first.is_past_peak ? "break" : "peak", first.bench.text, 100 * error));
   lines.push_back(
       fmt::format("The tests reach a plastic strain of {:.3g}. Beyond that the table is ASSUMED: its slope fades, and "
                   "it ends level.",
@@ -185,13 +186,21 @@ void describe_calibration(const std::vector<Calibrated>& groups, Result& result)
                   first.is_past_peak ? "break" : "peak"));
   report.answer.push_back(
       fmt::format("Law {} by {}, with {} simulations of {}; modulus {}. Cards: card.k, card.inp, card.rad.", first.law,
-                  first.method, simulations, first.bench, units::stress.format(card.modulus, 5)));
+                  first.method, simulations, first.bench.text, units::stress.format(card.modulus, 5)));
   if (!validity_of(first).empty()) {
     report.answer.push_back(validity_of(first));
     result.summary["cell_size_mm"] = units::length.show(first.curve.cell_size);
   }
   if (error > 0.02) report.cautions.emplace_back("The fit is poor. Look at the residuals before you use the card.");
   if (card.density == 0) report.notes.emplace_back("The cards have no density; give --density to add it.");
+  std::vector<double> displacements = first.curve.strain;
+  for (double& displacement : displacements) displacement *= first.bench.length;
+  if (first.bench.is_uniform) displacements = evenly_spaced(0, displacements.back(), 201);
+  result.files["fitted.toml"] = first.bench.input.without("measurement")
+                                    .without("calibration")
+                                    .without("loading")
+                                    .with(keys::displacements.name, displacements)
+                                    .to_toml();
   add_fit(groups, result);
   add_yield_curve(groups, card, result);
 }

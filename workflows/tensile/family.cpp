@@ -99,8 +99,14 @@ Family::Runs Family::simulate(bool is_validation, const Job& job) {
   return runs;
 }
 
-std::vector<double> Family::measure(const Run& run, Random random) const {
+std::vector<double> Family::measure(const Run& run, std::optional<Random> random) const {
   std::vector<double> values = run.forces;
+  if (random) disturb(run, *random, values);
+  if (extension_spread_ > 0) values.push_back(run.stretch * displacements_.back());
+  return values;
+}
+
+void Family::disturb(const Run& run, Random random, std::vector<double>& values) const {
   const double peak = std::ranges::max(run.forces);
   if (const double offset = offset_of(input_); offset > 0) {
     std::vector<double> x = displacements_;
@@ -117,8 +123,6 @@ std::vector<double> Family::measure(const Run& run, Random random) const {
   const bool is_share = input_.has(keys::force_noise) && input_.is_share(keys::force_noise);
   const double noise = input_.number_or(keys::force_noise, 0.003 * peak);
   for (double& force : values) force += (is_share ? force : 1) * noise * random.normal();
-  if (extension_spread_ > 0) values.push_back(run.stretch * displacements_.back());
-  return values;
 }
 
 }  // namespace lamina::tensile

@@ -30,10 +30,13 @@ public:
   [[nodiscard]] Runs simulate(bool is_validation, const Job& job);
   /// The forces for these parameters. Values that a key does not admit are a failure.
   [[nodiscard]] Response forces(const std::vector<double>& parameters, double stretch);
-  /// The network's arguments for a run as if it had been measured, with the case's noise and toe.
-  [[nodiscard]] std::vector<double> measure(const Run& run, Random random) const;
+  /// The network's arguments for a run as if it had been measured, with the case's noise and toe if there is a
+  /// `random`.
+  [[nodiscard]] std::vector<double> measure(const Run& run, std::optional<Random> random) const;
 
 private:
+  void disturb(const Run& run, Random random, std::vector<double>& values) const;
+
   Case input_;
   std::vector<Range> ranges_, hull_;
   std::vector<bool> is_scaled_;

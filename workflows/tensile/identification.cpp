@@ -52,8 +52,12 @@ void add_uncertainty(const std::vector<Range>& ranges, const calibration::Uncert
 std::size_t points_for(const Bench& bench) { return bench.is_uniform ? 160 : 120; }
 
 /// Simulates `found.material` once more, for the report.
-void settle(const Simulator& simulator, const Parameters& parameters, double last, Identification& found) {
-  found.curve = simulator(parameters);
+void settle(Bench bench, const Tests& tests, double last, Identification& found) {
+  // Only close points resolve the kink at first yield. A neck keeps the steps that it was fitted with.
+  const std::vector<double> strains = model_strains(tests, last, points_for(bench) * (bench.is_uniform ? 8 : 1));
+  bench.input = bench.input.with_section("material", found.material);
+  found.curve = finite_elements(bench, strains)({});
+  found.bench = bench;
   ++found.simulations;
   if (!found.curve.failure.empty()) throw failure("the material that was found does not run: {}", found.curve.failure);
   found.reach = std::max(interpolate(found.curve.strain, found.curve.plastic_strain, last), 1e-4);
@@ -156,13 +160,12 @@ void fit_on_bench(const Candidate& start, const Bench& bench, const Tests& tests
         "the FE model fails next to the best material that was found, so that is not to be trusted; try --until peak");
   found.simulations += fit.simulations;
   found.material = start.input.with(fit.parameters);
-  found.bench = bench.text;
-  settle(simulator, fit.parameters, last, found);
+  settle(bench, tests, last, found);
   add_uncertainty(start.ranges, calibration::uncertainty_of(fit, start.ranges), found);
 }
 
 Identification identify(const Case& input, const Tests& tests, const InverseModel* model, const Job& job) {
-  Identification found{input, "", input.text(keys::method), ""};
+  Identification found{input, "", input.text(keys::method), {input, 0, 0, true, ""}};
   const bool past_peak = goes_past_peak(input, tests, found.cautions);
   const auto answer = ask(model, input, tests, found);
   if (found.method == "auto") found.method = answer ? "network-refined" : "least-squares";
@@ -175,12 +178,8 @@ Identification identify(const Case& input, const Tests& tests, const InverseMode
 
   if (found.method == "network") {
     found.material = own.with(answer->parameters);
-    found.bench = first.text;
-    Bench bench = first;
-    bench.input = first.input.with_section("material", found.material);
-    settle(finite_elements(bench, model_strains(tests, last_strain(targets), points_for(bench))), {},
-           last_strain(targets), found);
-    add_uncertainty(model->ranges(), model->uncertainty(), found);
+    settle(first, tests, last_strain(targets), found);
+    add_uncertainty(model->ranges(), answer->uncertainty, found);
   } else {
     fit_on_bench(answer ? network_start(own, *answer, *model, tests, targets) : own_start(own, tests, targets), first,
                  tests, job, found);

@@ -26,7 +26,7 @@ struct Identification {
   Case material;
   std::string law;
   std::string method;
-  std::string bench;  ///< the model behind it, in words
+  Bench bench;  ///< with this material
   bool is_past_peak = false;
   Simulated curve = {};
   double reach = 0;  ///< the last plastic strain that the tests bear out

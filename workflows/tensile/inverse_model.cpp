@@ -47,6 +47,22 @@ std::vector<double> mean_forces(const Tests& tests, const std::vector<double>& s
 
 }  // namespace
 
+double misfit_of(const std::vector<double>& displacements, const std::vector<double>& simulated,
+                 std::span<const double> measured) {
+  double square = 0;
+  double along = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < simulated.size(); ++i) {
+    const std::size_t next = std::min(i + 1, simulated.size() - 1);
+    const double slope =
+        (simulated[next] - (i > 0 ? simulated[i - 1] : 0)) / (displacements[next] - (i > 0 ? displacements[i - 1] : 0));
+    square += std::pow(simulated[i] - measured[i], 2);
+    along += slope * (simulated[i] - measured[i]);
+    size += slope * slope;
+  }
+  return std::max(0.0, square - along * along / size) / static_cast<double>(simulated.size());
+}
+
 bool takes_length(const Case& trained_on) { return trained_on.number_or(keys::extension_spread, 0) > 0; }
 
 Parameters stretched_displacements(const std::vector<double>& displacements, double factor) {
@@ -69,8 +85,24 @@ Case InverseModel::under(const Case& input) const {
   return input.without("material.hardening").over(base);
 }
 
-calibration::Uncertainty InverseModel::uncertainty() const {
-  return {stored_.description.at("error_covariance"), 1.96, 0};
+/// Its errors on validation runs were measured without noise and with the noise that it was trained for. A curve's
+/// misfit tells where on that scale its own noise lies.
+calibration::Uncertainty InverseModel::uncertainty(double misfit) const {
+  const Json& clean = stored_.description.at("errors_without_noise");
+  const Json& noisy = stored_.description.at("errors_with_noise");
+  const double least = clean.at("misfit_N2");
+  const double span = noisy.at("misfit_N2").get<double>() - least;
+  const double place = span > 0 ? std::max(0.0, (misfit - least) / span) : 0;
+  calibration::Uncertainty result{clean.at("covariance"), 1.96, 0};
+  for (std::size_t i = 0; i < ranges_.size(); ++i) {
+    for (std::size_t j = 0; j < ranges_.size(); ++j) {
+      double& entry = result.covariance[i][j];
+      entry = span > 0 ? std::lerp(entry, noisy.at("covariance").at(i).at(j).get<double>(), place)
+                       : entry * std::max(1.0, misfit / least);
+    }
+    result.covariance[i][i] = std::max(result.covariance[i][i], clean.at("covariance").at(i).at(i).get<double>());
+  }
+  return result;
 }
 
 InverseModel::Answer InverseModel::answer(const Case& input, const Tests& tests) const {
@@ -114,7 +146,7 @@ InverseModel::Answer InverseModel::answer(const Case& input, const Tests& tests)
 
   const Stopwatch watch;
   const std::vector<double> values = stored_.network(arguments);
-  Answer answer{{}, "", watch.seconds()};
+  Answer answer{{}, "", {}, watch.seconds()};
   for (std::size_t i = 0; i < ranges_.size(); ++i) {
     const double place = ranges_[i].fraction(values[i]);
     if (!(place > -0.1 && place < 1.1))
@@ -126,11 +158,12 @@ InverseModel::Answer InverseModel::answer(const Case& input, const Tests& tests)
   Parameters all = stretched_displacements(displacements, factor);
   all.insert(all.end(), answer.parameters.begin(), answer.parameters.end());
   const Response again = TestModel(own.with(keys::displacements.name, displacements)).run(all, Communicator::self());
-  double square = again.ok() ? 0 : std::numeric_limits<double>::infinity();
-  for (std::size_t i = 0; i < again.values.size(); ++i)
-    square += std::pow(again.values[i] - forces[i], 2) / static_cast<double>(forces.size());
+  if (!again.ok()) return {{}, "its estimate does not run"};
+  const double square = misfit_of(displacements, again.values, forces);
+  answer.uncertainty = uncertainty(square);
   const double peak = std::ranges::max(forces);
-  const double allowed = std::max(3 * stored_.description.at("usual_misfit_N").get<double>(), 0.002 * peak);
+  const double allowed =
+      std::max(3 * std::sqrt(stored_.description.at("errors_with_noise").at("misfit_N2").get<double>()), 0.002 * peak);
   if (std::sqrt(square) > allowed) {
     answer.doubt =
         fmt::format("the curve is unlike those that it learned: its estimate misses by {}, where {} is usual",

@@ -12,7 +12,8 @@ public:
   struct Answer {
     Parameters parameters;  ///< empty if the network cannot be asked
     std::string doubt;      ///< why it is not to be trusted for these tests; empty if it is
-    double seconds = 0;     ///< in the network alone
+    calibration::Uncertainty uncertainty = {};
+    double seconds = 0;  ///< in the network alone
   };
 
   explicit InverseModel(const std::filesystem::path& folder);
@@ -24,16 +25,20 @@ public:
   [[nodiscard]] Case under(const Case& input) const;
   [[nodiscard]] const Case& trained_on() const { return stored_.input; }
   [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
-  /// From its errors on validation runs with the noise that it was trained for.
-  [[nodiscard]] calibration::Uncertainty uncertainty() const;
   [[nodiscard]] bool reaches_past_peak() const { return !stored_.description.at("ends_at_peak").get<bool>(); }
 
 private:
+  [[nodiscard]] calibration::Uncertainty uncertainty(double misfit) const;
+
   StoredModel stored_;
   std::vector<Range> ranges_;
 };
 
-/// The network's arguments for a test: its forces, and the last displacement if that varies.
+/// The mean square gap between simulated forces and the first of `measured`, without the part that a shift of the curve
+/// explains.
+[[nodiscard]] double misfit_of(const std::vector<double>& displacements, const std::vector<double>& simulated,
+                               std::span<const double> measured);
+/// Whether the network's arguments end with the last displacement, after the forces.
 [[nodiscard]] bool takes_length(const Case& trained_on);
 /// The displacements of the case's curve, stretched by `factor`, as parameters.
 [[nodiscard]] Parameters stretched_displacements(const std::vector<double>& displacements, double factor);

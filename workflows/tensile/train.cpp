@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "core/text.h"
 #include "fem/tensile/loading.h"
+#include "postprocess/hdf5_table.h"
 #include "workflows/learning.h"
 #include "workflows/tensile/commands.h"
 #include "workflows/tensile/family.h"
@@ -27,12 +28,26 @@ surrogate::Dataset dataset_of(const Family& family, const Runs& runs, std::size_
   return data;
 }
 
+post::Matrix matrix_of(std::string name, const Family& family, const Runs& runs) {
+  post::Matrix matrix{std::move(name), names_of(family.ranges()), {}};
+  matrix.columns.emplace_back("stretch");
+  for (const double displacement : family.displacements())
+    matrix.columns.push_back(fmt::format("force at {:g} m", displacement));
+  for (const Family::Run& run : runs) {
+    for (const auto& part : {run.parameters, {run.stretch}, run.forces})
+      matrix.rows.insert(matrix.rows.end(), part.begin(), part.end());
+  }
+  return matrix;
+}
+
 /// The network's errors on runs, as shares of the ranges.
 struct Errors {
-  Errors(const surrogate::Model& model, const Family& family, const Runs& runs, Random noise, const Communicator& ranks)
+  Errors(const surrogate::Model& model, const Family& family, const Runs& runs, std::optional<Random> noise,
+         const Communicator& ranks)
       : count(family.ranges().size()), covariance(count * count) {
     for (const Family::Run& run : runs)
-      std::ranges::copy(family.measure(run, noise.fork(run.number).fork(0)), std::back_inserter(arguments));
+      std::ranges::copy(family.measure(run, noise ? std::optional(noise->fork(run.number).fork(0)) : std::nullopt),
+                        std::back_inserter(arguments));
     estimates = model(arguments);
     for (std::size_t row = 0; row < runs.size(); ++row) {
       const auto error = [&](std::size_t i) { return estimates[row * count + i] - runs[row].parameters[i]; };
@@ -61,11 +76,12 @@ std::array<double, 2> force_errors(Family& family, const Runs& runs, const Error
       const auto first = errors.estimates.begin() + static_cast<std::ptrdiff_t>(row * errors.count);
       const Response again =
           family.forces({first, first + static_cast<std::ptrdiff_t>(errors.count)}, runs[row].stretch);
-      for (std::size_t i = 0; i < again.values.size(); ++i) {
-        sums[0] += std::pow(again.values[i] - runs[row].forces[i], 2);
-        sums[1] += std::pow(again.values[i] - errors.arguments[row * family.arguments() + i], 2);
-        ++sums[2];
-      }
+      if (!again.ok()) continue;
+      for (std::size_t i = 0; i < again.values.size(); ++i)
+        sums[0] += std::pow(again.values[i] - runs[row].forces[i], 2) / static_cast<double>(again.values.size());
+      sums[1] += misfit_of(family.displacements(), again.values,
+                           std::span(errors.arguments).subspan(row * family.arguments()));
+      ++sums[2];
       progress.update(static_cast<double>(row) / static_cast<double>(runs.size()));
     }
   });
@@ -104,19 +120,22 @@ void add_plots(const Family& family, const Runs& runs, const Errors& errors, Res
   result.report.parts.insert(result.report.parts.end(), {parity, curves, table});
 }
 
-Json description_of(const Family& family, const Case& input, const Errors& errors) {
+Json json_of(const Errors& errors, double misfit) {
   std::vector<std::vector<double>> covariance;
   for (auto row = errors.covariance.begin(); row != errors.covariance.end();
        row += static_cast<std::ptrdiff_t>(errors.count)) {
     covariance.emplace_back(row, row + static_cast<std::ptrdiff_t>(errors.count));
   }
+  return {{"misfit_N2", misfit}, {"covariance", covariance}};
+}
+
+Json description_of(const Family& family, const Case& input) {
   return {{"arguments",
            takes_length(input)
                ? "the forces in N at displacements_m, all stretched by one factor; then the last of those displacements"
                : "the forces in N at displacements_m"},
           {"displacements_m", family.displacements()},
-          {"outputs", json_of(family.ranges(), input)},
-          {"error_covariance", covariance}};
+          {"outputs", lamina::json_of(family.ranges(), input)}};
 }
 
 }  // namespace
@@ -157,6 +176,10 @@ Result train(const Case& given, const Job& job) {
     result.report.cautions.push_back(
         fmt::format("{} simulations failed and were left out.", wanted + wanted_validation - runs));
 
+  if (exports(input, job))
+    post::write_hdf5(job.folder / "data.h5",
+                     {matrix_of("training", family, training), matrix_of("validation", family, validation)}, job.ranks);
+
   const Random noise = random_for(input, "noise");
   const Random validation_noise = random_for(input, "validation noise");
   const auto learn_from = [&](const Runs& some, const Runs& others, const Job& where, Result& into) {
@@ -184,8 +207,11 @@ Result train(const Case& given, const Job& job) {
   }
   if (folds > 0) result.summary["folds"] = {{"training_mse", fold_errors[0]}, {"held_out_mse", fold_errors[1]}};
 
-  Json description = description_of(family, input, errors);
-  description.update({{"usual_misfit_N", std::sqrt(misfit)},
+  const Errors clean(model, family, validation, std::nullopt, job.ranks);
+  Json description = description_of(family, input);
+  description.update({{"errors_with_noise", json_of(errors, misfit)},
+                      {"errors_without_noise",
+                       json_of(clean, family.is_noisy() ? force_errors(family, validation, clean, job)[1] : misfit)},
                       {"ends_at_peak", is_like},
                       {"stand_in", is_stand_in},
                       {"validation", result.summary["validation"]}});

@@ -84,18 +84,29 @@ surrogate::Wrapping wrapping_for(std::string_view features, const Case& input, c
                 : fmt::format("s = ({:e}) * (c[0] - start_x)\nside = torch.zeros_like(s)\n", direction[0]);
   text += beam_statements;
   const std::string settings = fmt::format("c[{}:].float()", process.dimension + 1);
-  if (features == "place-and-time") return {"f = x.t()", "y"};
+  std::vector<std::string> names =
+      is_3d ? std::vector<std::string>{"x", "y", "height", "time"} : std::vector<std::string>{"x", "height", "time"};
+  std::ranges::copy(names_of(varied), std::back_inserter(names));
+  if (features == "place-and-time") return {"f = x.t()", "y", names};
   if (features == "paper") {
+    names.insert(names.end(), {"beam along", "beam height", "offset along", "offset in height"});
     return {text +
                 "beam = 0.5 * length + sign * (travelled - 0.5 * length)\nf = torch.cat([c, torch.stack([beam, top, s "
                 "- beam, z - top])])",
-            "y"};
+            "y", names};
   }
   text += physical_statements;
+  names = {"ahead of beam",     "below top",       "height",      "from pass start", "to pass end",
+           "since beam passed", "beam from start", "beam to end", "time dark"};
+  if (is_3d) names.insert(names.end(), {"beside path", "from path"});
+  names.insert(names.end(),
+               {"along wall", "along pass", "direction", "phase of layer", "1 / layer", "log layer", "log distance",
+                "nearness", "near and ahead", "beam off", "log time dark", "near substrate"});
+  std::ranges::copy(names_of(varied), std::back_inserter(names));
   if (is_3d) text += "g = torch.cat([g, p[6:], torch.abs(p[6:])])\n";
   return {text + "f = torch.cat([torch.sign(g) * torch.log(torch.abs(g) + torch.sqrt(g * g + 1.0)), more, " + settings +
               "])",
-          "torch.exp(y)"};
+          "torch.exp(y)", names};
 }
 
 }  // namespace lamina::thermal

@@ -32,6 +32,9 @@ Harvest::Harvest(const Case& input)
     for (const auto& point : design_of(input, ranges.size(), is_validation))
       runs.push_back(calibration::parameters_at(point, ranges));
   }
+  validation_runs = runs.size() - first_validation_run;
+  if (input.integer(keys::adaptive_runs) > 0 && held_out != "runs")
+    throw input.error(keys::adaptive_runs, "this needs training.vary, with runs held out");
   for (std::size_t run = 0; run < runs.size(); ++run) {
     const Process process(case_of(run));
     dimension = process.dimension;
@@ -63,13 +66,17 @@ void Harvest::simulate_run(std::size_t run, const Communicator& ranks, Progress&
   const auto budget = [&](std::size_t among) {
     return static_cast<std::size_t>(std::ceil(rows / static_cast<double>(among)));
   };
-  Sampler sampler(process,
-                  {static_cast<std::uint32_t>(run),
-                   {budget(by_runs ? first_validation_run : runs.size()), budget(runs.size() - first_validation_run)},
-                   held_out == "rows" ? 0.4 : (by_runs && run >= first_validation_run ? 1 : 0),
-                   held_out == "layers" ? validation_start(process) : process.end_time + 1,
-                   is_physical_},
-                  random_for(input_, "rows").fork(run));
+  Sampler sampler(
+      process,
+      {static_cast<std::uint32_t>(run),
+       {budget(by_runs ? first_validation_run + input_.integer(keys::adaptive_runs) : runs.size()),
+        budget(validation_runs)},
+       held_out == "rows"
+           ? 0.4
+           : (by_runs && run >= first_validation_run && run < first_validation_run + validation_runs ? 1 : 0),
+       held_out == "layers" ? validation_start(process) : process.end_time + 1,
+       is_physical_},
+      random_for(input_, "rows").fork(run));
   MeltPool pool(process);
   (void)simulate(mesh, process, {&sampler, &pool}, progress);
   sampler.take(0, training);
@@ -81,6 +88,8 @@ void Harvest::simulate_run(std::size_t run, const Communicator& ranks, Progress&
 
 void Harvest::gather(const Job& job) {
   Progress progress = job.progress("simulating");
+  // Room that is never touched costs nothing, and growing by doubling would.
+  for (auto* samples : {&training, &validation}) samples->reserve(input_.integer(keys::most_rows) + runs.size());
   if (runs.size() == 1) {
     simulate_run(0, job.ranks, progress);
   } else {
@@ -88,6 +97,33 @@ void Harvest::gather(const Job& job) {
     share_jobs(runs.size(), job.ranks, progress,
                [&](std::size_t run) { simulate_run(run, Communicator::self(), silent); });
   }
+  share_out(job);
+}
+
+void Harvest::add_runs(const std::vector<Parameters>& more, const Job& job) {
+  const std::size_t first = runs.size();
+  runs.insert(runs.end(), more.begin(), more.end());
+  Progress progress = job.progress("simulating further runs");
+  Progress silent;
+  share_jobs(more.size(), job.ranks, progress,
+             [&](std::size_t i) { simulate_run(first + i, Communicator::self(), silent); });
+  share_out(job);
+}
+
+post::Matrix Harvest::matrix_of(std::string name, const std::vector<Sample>& samples) const {
+  post::Matrix matrix{std::move(name), {"x", "y", "z"}, {}};
+  matrix.columns.resize(dimension);
+  matrix.columns.emplace_back("time");
+  for (const Range& range : ranges) matrix.columns.push_back(range.name);
+  matrix.columns.insert(matrix.columns.end(), {"temperature", "chance"});
+  for (const Sample& sample : samples) {
+    std::ranges::copy(arguments_of({&sample, 1}), std::back_inserter(matrix.rows));
+    matrix.rows.insert(matrix.rows.end(), {sample.temperature, sample.chance});
+  }
+  return matrix;
+}
+
+void Harvest::share_out(const Job& job) {
   job.ranks.reduce(largest_pool.data(), largest_pool.size(), MPI_MAX);
   training = surrogate::deal(std::move(training), 1, job.ranks);
   validation = surrogate::deal(std::move(validation), 1, job.ranks);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "postprocess/hdf5_table.h"
 #include "surrogate/dataset.h"
 #include "workflows/thermal/field_model.h"
 #include "workflows/thermal/sampler.h"
@@ -14,6 +15,8 @@ public:
 
   /// Simulates the runs. One is partitioned among the ranks, and several are shared out.
   void gather(const Job& job);
+  /// Simulates further runs to train on.
+  void add_runs(const std::vector<Parameters>& more, const Job& job);
 
   /// The model's arguments for some of the samples, row after row.
   [[nodiscard]] std::vector<double> arguments_of(std::span<const Sample> samples) const;
@@ -33,11 +36,16 @@ public:
   std::string held_out;  ///< rows, runs or layers
   std::vector<Parameters> runs;
   std::size_t first_validation_run = 0;  ///< 0 unless runs are held out
+  std::size_t validation_runs = 0;
   int dimension = 0;
   std::vector<Sample> training, validation;
   PoolSize largest_pool{};
 
+  /// The samples with their arguments, temperature and chance.
+  [[nodiscard]] post::Matrix matrix_of(std::string name, const std::vector<Sample>& samples) const;
+
 private:
+  void share_out(const Job& job);
   void simulate_run(std::size_t run, const Communicator& ranks, Progress& progress);
 
   Case input_;

@@ -3,6 +3,7 @@
 #include "fem/thermal/process.h"
 #include "workflows/learning.h"
 #include "workflows/thermal/commands.h"
+#include "workflows/thermal/indicators.h"
 
 namespace lamina::thermal {
 
@@ -38,11 +39,38 @@ const Key shown_run =
         .within(1, 1e7)
         .otherwise("1");
 
+const Key adaptive_runs =
+    Key::integer("training.adaptive_runs", "Further runs, placed where two briefly trained networks disagree the most.")
+        .within(0, 1e4)
+        .otherwise("0");
+
 const Key model = Key::of_kind(Key::Kind::path, "surrogate.model", "A model from `thermal train`.");
 const Key extrapolate =
     Key::of_kind(Key::Kind::flag, "surrogate.extrapolate", "Allow settings outside the ranges that it learned.")
         .otherwise("false");
 const Key verify = Key::of_kind(Key::Kind::flag, "surrogate.verify", "Run the solver beside it.").otherwise("false");
+
+const Key map_axes =
+    Key::of_kind(Key::Kind::text, "map.axes", "Two of the keys that the model learned. The default is its first two.")
+        .list();
+const Key map_points = Key::integer("map.points", "Settings along each axis.").within(2, 100).otherwise("21");
+const Key map_layer = Key::integer("map.layer", "The layer that is judged. The default is the last.").within(1, 1e5);
+const Key schedule_depth = Key::quantity("schedule.depth", units::length,
+                                         "The melt-pool depth to hold. The default is the mean at constant power.")
+                               .positive(1);
+
+const std::vector<Key>& limits() {
+  static const std::vector<Key> all = [] {
+    std::vector<Key> made;
+    for (const Indicator& indicator : indicators()) {
+      made.push_back(Key::quantity(fmt::format("map.limits.{}", indicator.name), indicator.dimension,
+                                   fmt::format("The least and the most {} to accept.", indicator.text))
+                         .list());
+    }
+    return made;
+  }();
+  return all;
+}
 }  // namespace keys
 
 const std::vector<surrogate::Preset>& presets() {
@@ -61,12 +89,15 @@ const std::vector<surrogate::Preset>& presets() {
 }
 
 const Schema& schema() {
-  static const Schema all({{lamina::keys::seed},
-                           process_keys(),
-                           {lamina::keys::field_frames, keys::probes},
-                           {keys::features, keys::hold_out, keys::training_layers, keys::most_rows, keys::shown_run},
-                           learning_keys(64, 8, presets()),
-                           {keys::model, keys::extrapolate, keys::verify}});
+  static const Schema all(
+      {{lamina::keys::seed},
+       process_keys(),
+       {lamina::keys::field_frames, keys::probes},
+       {keys::features, keys::hold_out, keys::training_layers, keys::most_rows, keys::shown_run, keys::adaptive_runs},
+       learning_keys(64, 8, presets()),
+       {keys::model, keys::extrapolate, keys::verify, keys::map_axes, keys::map_points, keys::map_layer},
+       keys::limits(),
+       {keys::schedule_depth}});
   return all;
 }
 

@@ -7,8 +7,11 @@ namespace lamina::thermal {
 
 namespace keys {
 extern const Key probes;
-extern const Key features, hold_out, training_layers, most_rows, shown_run;
+extern const Key features, hold_out, training_layers, most_rows, shown_run, adaptive_runs;
 extern const Key model, extrapolate, verify;
+extern const Key map_axes, map_points, map_layer, schedule_depth;
+/// One for each of `indicators()`.
+[[nodiscard]] const std::vector<Key>& limits();
 }  // namespace keys
 
 [[nodiscard]] const std::vector<surrogate::Preset>& presets();

@@ -1,6 +1,7 @@
 #include "core/forward_model.h"
 #include "core/memory.h"
 #include "core/text.h"
+#include "workflows/thermal/adaptive.h"
 #include "workflows/thermal/commands.h"
 #include "workflows/thermal/features.h"
 #include "workflows/thermal/harvest.h"
@@ -27,7 +28,7 @@ void judge_runs(const Harvest& harvest, const surrogate::Model& model, const Job
     both.surrogate.close(result);
     if (is_shown) compare(both.solver, both.surrogate, result.report);
   };
-  const std::size_t count = harvest.runs.size() - harvest.first_validation_run;
+  const std::size_t count = harvest.validation_runs;
   const std::size_t shown = result.input.integer(keys::shown_run) - 1;
   judge(harvest.first_validation_run + shown, job, true);
   Progress progress = job.progress("judging the validation runs");
@@ -40,6 +41,33 @@ void judge_runs(const Harvest& harvest, const surrogate::Model& model, const Job
   job.ranks.max(worst);
   result.summary["validation"].update(
       {{"melt_pool_depth_error_percent", 100 * worst[0]}, {"peak_temperature_error_percent", 100 * worst[1]}});
+}
+
+/// Permutation importance: how far the temperatures move when one input is shuffled among the rows.
+void add_importance(const surrogate::Model& network, const surrogate::Dataset& data,
+                    const std::vector<std::string>& names, const Job& job, Result& result) {
+  const std::vector<double> rows(data.x.begin(), data.x.end());
+  const std::vector<double> usual = network(rows);
+  const auto order = random_for(result.input, "importance").permutation(usual.size());
+  const double all_rows = job.ranks.sum(static_cast<double>(usual.size()));
+  post::Series bars{"importance", {}, std::vector<double>(data.inputs), post::Series::Style::bars};
+  for (std::size_t input = 0; input < data.inputs; ++input) {
+    std::vector<double> shuffled = rows;
+    for (std::size_t row = 0; row < order.size(); ++row)
+      shuffled[row * data.inputs + input] = rows[order[row] * data.inputs + input];
+    const std::vector<double> moved = network(shuffled);
+    for (std::size_t row = 0; row < order.size(); ++row) bars.y[input] += std::abs(moved[row] - usual[row]) / all_rows;
+  }
+  job.ranks.sum(bars.y);
+  for (std::size_t input = 0; input < data.inputs; ++input)
+    result.summary["importance_K"][names.at(input)] = bars.y[input];
+  result.report.parts.emplace_back(post::Plot{"Which inputs matter",
+                                              {"input"},
+                                              {"mean change", units::temperature},
+                                              {bars},
+                                              "The change in temperature when one input is shuffled among validation "
+                                              "rows. Related inputs share their importance.",
+                                              names});
 }
 
 Json description_of(const Harvest& harvest, const Case& input) {
@@ -88,7 +116,7 @@ Result train(const Case& input, const Job& job) {
     if (!input.has_value(range.name) || std::abs(range.fraction(input.value(range.name)) - 0.5) > 0.5)
       result.input = result.input.with({{range.name, range.at(0.5)}});
   }
-  if (input.integer(keys::shown_run) > std::ssize(harvest.runs) - static_cast<long>(harvest.first_validation_run))
+  if (input.integer(keys::shown_run) > static_cast<long>(harvest.validation_runs))
     throw input.error(keys::shown_run, "there are fewer validation runs");
   require_memory(input.number(keys::most_rows) * 300 / job.ranks.size(), "this training", "lower training.rows");
   result.report.title = "Thermal surrogate";
@@ -106,17 +134,26 @@ Result train(const Case& input, const Job& job) {
 
   const Stopwatch watch;
   harvest.gather(job);
+  const surrogate::Wrapping wrapping = wrapping_for(prepared.text(keys::features), input, harvest.ranges);
+  if (const long more = input.integer(keys::adaptive_runs); more > 0)
+    harvest.add_runs(least_sure_settings(harvest, more, wrapping, recipe, input, job), job);
+  if (exports(input, job))
+    post::write_hdf5(
+        job.folder / "data.h5",
+        {harvest.matrix_of("training", harvest.training), harvest.matrix_of("validation", harvest.validation)},
+        job.ranks);
   result.summary = {{"seconds", {{"simulate", seconds_of(watch, job)}}},
                     {"simulations", harvest.runs.size()},
                     {"held_out", harvest.held_out},
                     {"training", {{"rows", job.ranks.sum(static_cast<double>(harvest.training.size()))}}}};
-  const surrogate::Wrapping wrapping = wrapping_for(prepared.text(keys::features), input, harvest.ranges);
   const surrogate::Model features(wrapping, harvest.argument_count());
   surrogate::Dataset training = harvest.dataset_of(features, std::exchange(harvest.training, {}), 1);
-  const surrogate::Model model(
-      wrapping, harvest.argument_count(),
-      learn(input, recipe, std::move(training),
-            harvest.dataset_of(features, harvest.validation, harvest.validation.size() / 4096 + 1), job, result));
+  const surrogate::Dataset some =
+      harvest.dataset_of(features, harvest.validation, harvest.validation.size() / 4096 + 1);
+  const surrogate::TrainedNetwork network = learn(input, recipe, std::move(training), some, job, result);
+  const surrogate::Model model(wrapping, harvest.argument_count(), network);
+  add_importance(surrogate::Model({.result = wrapping.result}, some.inputs, network), some, wrapping.names, job,
+                 result);
 
   const std::vector<double> predicted = harvest.apply(model, harvest.validation);
   result.summary["validation"] = errors_of(harvest.validation, predicted, job.ranks);
