@@ -6,9 +6,9 @@ add_library(lamina_fem STATIC
   thermal/alloy.cpp thermal/beam.cpp thermal/enthalpy_table.cpp thermal/heat_field.cpp thermal/lattice.cpp
   thermal/melt_pool.cpp thermal/mesh.cpp thermal/partition.cpp thermal/process.cpp thermal/scan_path.cpp
   thermal/slots.cpp thermal/solver.cpp thermal/surface.cpp thermal/sweep.cpp)
-target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE external::dealii hwy::hwy Boost::boost LAPACK::LAPACK)
+target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE external::dealii hwy::hwy Boost::boost LAPACK::LAPACK ${CMAKE_DL_LIBS})
 set_source_files_properties(tensile/element.cpp tensile/material.cpp thermal/beam.cpp thermal/heat_field.cpp thermal/sweep.cpp
-                            PROPERTIES COMPILE_OPTIONS -O3)
+                            PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
 
 file(GLOB alloys CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/materials/*.toml)
 embed(lamina_fem lamina::thermal built_in_alloys ${alloys})

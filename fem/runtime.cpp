@@ -1,15 +1,12 @@
 #include "fem/runtime.h"
 
 #include <deal.II/base/mpi.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <string>
-
-// Each of these exists only if its library is linked in.
-extern "C" __attribute__((weak)) void openblas_set_num_threads(int);
-extern "C" __attribute__((weak)) void omp_set_num_threads(int);
 
 namespace lamina {
 
@@ -32,8 +29,10 @@ Runtime::Runtime() {
     setenv("OMPI_MCA_btl", "self", 0);
   }
   setenv("OMP_NUM_THREADS", "1", 1);  // LibTorch reads it when it first computes
-  if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
-  if (omp_set_num_threads != nullptr) omp_set_num_threads(1);
+  // These libraries started before main, if they are loaded at all.
+  for (const char* name : {"openblas_set_num_threads", "omp_set_num_threads"}) {
+    if (void* const set_threads = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void (*)(int)>(set_threads)(1);
+  }
   libraries_ = std::make_unique<Libraries>();
 }
 

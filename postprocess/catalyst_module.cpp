@@ -76,6 +76,18 @@ def _lamina_hook(kind, error, trace):
 def _lamina_exit(status=None):
     raise RuntimeError(f"the script called exit({status})")
 sys.excepthook, sys.exit = _lamina_hook, _lamina_exit
+
+# Without a display VTK would abort the process. The connection stays open, so that Xvfb does not reset under other ranks.
+from paraview import servermanager as _lamina_manager
+def _lamina_view(*arguments, _create=_lamina_manager._create_view, **named):
+    import ctypes, vtkmodules.vtkRenderingOpenGL2, vtkmodules.vtkRenderingCore as core
+    if core.vtkRenderWindow().IsA("vtkXOpenGLRenderWindow"):
+        connect = ctypes.CDLL("libX11.so.6").XOpenDisplay
+        connect.restype = ctypes.c_void_p
+        if not connect(None):
+            raise RuntimeError("the script draws, and there is no display; run it under xvfb-run")
+    return _create(*arguments, **named)
+_lamina_manager._create_view = _lamina_view
 )python";
 
 class Adaptor final : public Catalyst {

@@ -23,11 +23,14 @@ Random random_for(const Case& input, std::string_view purpose) {
 
 namespace {
 
+bool holds_cards(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::filesystem::exists(folder / "card.k", ignored) || std::filesystem::exists(folder / "cards", ignored);
+}
+
 /// What `--check` left is no result, so the run that follows may replace it.
 bool holds_only_a_check(const std::filesystem::path& folder) {
-  const Json summary = Json::parse(std::ifstream(folder / "summary.json"), nullptr, false);
-  return summary.contains("check") && !std::filesystem::exists(folder / "card.k") &&
-         !std::filesystem::exists(folder / "cards");
+  return Json::parse(std::ifstream(folder / "summary.json"), nullptr, false).contains("check") && !holds_cards(folder);
 }
 
 std::string text_of(const post::Report& report, bool is_quiet) {
@@ -95,7 +98,9 @@ void add_common_files(Result& result) {
 
 std::string execute(const Command& command, const Case& input, Job job, const std::filesystem::path& output,
                     bool overwrite, const Stopwatch& since_start) {
-  const bool writes = !job.only_checks || command.run == tensile::calibrate;
+  // A check writes only what was read of measured curves, and never beside cards.
+  const bool writes =
+      !job.only_checks || (command.run == tensile::calibrate && job.ranks.max(holds_cards(output) ? 1 : 0) == 0);
   std::optional<ResultFolder> folder;
   job.ranks.on_root([&] {
     if (!writes) return;

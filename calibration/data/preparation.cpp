@@ -221,7 +221,9 @@ PreparedTest prepare(Record record, double modulus) {
     record.notes.emplace_back("the travel counts down, and was turned round");
   }
   const bool pulls = test.strength > -std::ranges::min(record.stress) && test.strength > 10 * test.noise;
-  const Line line = pulls ? elastic_line(record, test.strength) : Line{};
+  Line line = pulls ? elastic_line(record, test.strength) : Line{};
+  // So small a shift is the curvature of finite elastic strain, not a toe.
+  if (std::abs(line.origin) * line.slope < 5e-4 * test.strength) line.origin = 0;
   if (line.slope == 0) {
     test.defect =
         "the force does not rise with the extension over at least three rows, as in a tensile test; check the columns "
@@ -244,7 +246,7 @@ PreparedTest prepare(Record record, double modulus) {
   keep_rows(clean, loading_rows(record, line, followed, test.strength));
   record.notes.push_back(fmt::format(
       "strain shifted by {} for toe or preload; of {} rows, {} lie in the toe, in unloading or after the end",
-      units::share.format(-line.origin, 2), record.stress.size(), record.stress.size() - clean.stress.size()));
+      units::share.format(0.0 - line.origin, 2), record.stress.size(), record.stress.size() - clean.stress.size()));
 
   test.shift = line.origin;
   test.modulus = modulus > 0 ? modulus : line.slope;

@@ -69,7 +69,9 @@ const std::array<SizeRule, 6> size_rules{{
     {keys::diameter, "diameter", &Sizes::diameter,
      [](const Heading& h) { return h.mentions({"diam", "diám", "diâm", "*durchmesser", "d0 "}); }},
     {keys::area, "area", &Sizes::area,
-     [](const Heading& h) { return h.mentions({"area", "área", "cross sec", "sec", "*querschnitt", "s0 ", "a0 "}); }},
+     [](const Heading& h) {
+       return h.mentions({"area", "área", "Área", "cross sec", "sec", "*querschnitt", "s0 ", "a0 "});
+     }},
     {keys::gauge_length, "gauge length", &Sizes::gauge_length,
      [](const Heading& h) {
        return h.mentions({"gauge len", "gage len", "*messl", "*meßl", "l0 ", "longueur init", "longitud ini",
@@ -207,7 +209,7 @@ Record read_record(const DataTable& table, const Case& input, const Sizes& given
   finder.offer({.area = ratio_of(channels.force, channels.stress),
                 .gauge_length = ratio_of(channels.extension, channels.strain)},
                "from the ratio of the file's columns");
-  finder.offer(usual, "from the case or the specimen's standard");
+  finder.offer(usual, "assumed from the case, the model or the specimen's standard");
   fill_curve(channels, given, record);
   remove_frame(input, record);
   return record;

@@ -29,6 +29,31 @@ Eigen::Matrix<double, dim, dim> diagonalise(Eigen::Matrix<double, dim, dim>& ten
   return axes;
 }
 
+/// product = leftᵀ right, for row-major matrices of `width` columns. Two rows of the product stay in registers.
+template <int width>
+[[gnu::always_inline]] inline void multiply_turned(const double* left, const double* right, int rows, double* product) {
+  for (int i = 0; i < width; i += 2) {
+    std::array<double, 2 * width> sums{};
+    for (int k = 0; k < rows; ++k) {
+#pragma omp simd
+      for (int j = 0; j < width; ++j) {
+        sums[j] += left[k * width + i] * right[k * width + j];
+        sums[width + j] += left[k * width + i + 1] * right[k * width + j];
+      }
+    }
+    std::ranges::copy(sums, product + i * width);
+  }
+}
+
+/// This is most of an element's arithmetic, so it uses the processor's widest instructions.
+#if defined(__x86_64__) && !defined(__clang__)
+[[gnu::target_clones("avx512f", "fma", "default")]]
+#endif
+void multiply_turned(const double* left, const double* right, int rows, int width, double* product) {
+  if (width == 8) multiply_turned<8>(left, right, rows, product);
+  if (width == 24) multiply_turned<24>(left, right, rows, product);
+}
+
 }  // namespace
 
 // With l the spatial gradient of a virtual displacement in the principal axes of the trial elastic left Cauchy-Green
@@ -141,7 +166,7 @@ bool Element<model>::evaluate(const Material& material, const Pace& pace, const 
         axes * (state.stress.template head<dim>() / jacobian).asDiagonal() * axes.transpose();
     if constexpr (is_plane) next.thickness_stretch = jacobian / k.deformation.determinant();
   }
-  tangent.noalias() = all_l.transpose() * all_m;
+  multiply_turned(all_l.data(), all_m.data(), rows * nodes, dofs, tangent.data());
   return true;
 }
 

@@ -30,6 +30,8 @@ public:
         velocity_(state_.displacement.size()),
         yield_travel_(mesh.length * material.yield_stress(0).stress / material.elastic_modulus()),
         step_(is_uniform ? mesh.length * step_flow : yield_travel_) {
+    for (const QuadraturePoint& point : mesh.quadrature) rounding_ += point.volume;
+    rounding_ = 1e-13 * material.elastic_modulus() * mesh.communicator.sum(rounding_) / mesh.length;
     for (std::size_t point = 0; point < mesh.points.size(); ++point) {
       velocity_[point * mesh.dimension] = mesh.points[point][0] / mesh.length + (mesh.is_mirrored[0] ? 0 : 0.5);
     }
@@ -81,7 +83,8 @@ private:
   }
 
   int solve(const Pace& pace) {
-    const int iterations = equilibrium_.solve(material_, pace, state_, trial_, loading_.tolerance, 0.05 * peak_force_);
+    const int iterations = equilibrium_.solve(material_, pace, state_, trial_, loading_.tolerance,
+                                              std::max(0.05 * peak_force_, rounding_ / loading_.tolerance));
     test_.iterations += std::max(iterations, 0);
     return iterations;
   }
@@ -165,6 +168,7 @@ private:
   std::vector<double> velocity_;  ///< d displacement / d travel
   double yield_travel_;
   double step_;
+  double rounding_ = 0;  ///< the force that the last digits of the strain are worth
   double travel_ = 0;
   double peak_force_ = 0;
   double most_flowing_ = 0;

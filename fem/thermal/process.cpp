@@ -143,6 +143,10 @@ Process::Process(const Case& input)
     wall = read_wall(input, *this);
   }
   check_path_is_on_substrate(input, *this);
+  for (int a = 0; wall && a < up(); ++a) {
+    if (wall->low[a] < substrate.low[a] - 1e-9 || wall->high[a] > substrate.high[a] + 1e-9)
+      throw input.error(keys::path_start, "the bead's side rests on nothing; move the path inwards");
+  }
   if (end_time / interval > 1e7)
     throw input.error(keys::interval, "this gives {:.3g} rows, and the limit is ten million", end_time / interval);
 

@@ -2,6 +2,8 @@
 """Draws the temperature into catalyst/ on every 20th output time. It needs a display, or xvfb-run."""
 
 from paraview import catalyst, simple
+from vtkmodules.vtkCommonDataModel import vtkBoundingBox
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
 
 grid = simple.TrivialProducer(registrationName="grid")
 view = simple.CreateRenderView(ViewSize=[960, 540], OrientationAxesVisibility=0, UseColorPaletteForBackground=0, Background=[1, 1, 1])
@@ -14,7 +16,10 @@ colours.AutomaticRescaleRangeMode = "Never"
 shown.SetScalarBarVisibility(view, True)
 simple.SetProperties(simple.GetScalarBar(colours, view), Title="K", ComponentTitle="", TitleColor=[0, 0, 0], LabelColor=[0, 0, 0], RangeLabelFormat="%.0f")
 
-x0, x1, y0, y1, z0, z1 = grid.GetDataInformation().GetBounds()
+# Each rank knows only its own part, and all must use one camera.
+box = vtkBoundingBox()
+vtkMultiProcessController.GetGlobalController().AllReduce(vtkBoundingBox(grid.GetDataInformation().GetBounds()), box)
+x0, x1, y0, y1, z0, z1 = map(box.GetBound, range(6))
 size = x1 - x0
 if z1 > z0:
     view.CameraFocalPoint, view.CameraViewUp = [x0 + 0.55 * size, (y0 + y1) / 2, z1 - 0.05 * size], [0, 0, 1]

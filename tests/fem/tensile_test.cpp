@@ -44,12 +44,14 @@ TEST(TensileSolver, NeckingBarAgreesIn3d) {
 }
 
 TEST(TensileSolver, ForceConvergesAtSecondOrder) {
-  // A deeper waist would be a notch, whose singular stress lowers the order.
-  for (const char* model : {"specimen={gauge_length='20 mm', width='10 mm', thickness='1 mm', imperfection='3 %'}",
-                            "specimen={gauge_length='20 mm', diameter='10 mm', imperfection='3 %'}"}) {
+  // The outlines are smooth: the singular stress at a notch would lower the order.
+  for (const char* model :
+       {"specimen={shape='astm-d638-iv', gauge_length='90 mm', grip_distance='90 mm', ends='free', imperfection='0 %'}",
+        "specimen={shape='astm-e8-round', gauge_length='62 mm', grip_distance='62 mm', ends='free', imperfection='0 "
+        "%'}"}) {
     Values forces;
     for (const int n : {1, 2, 4}) {
-      forces.push_back(pull(tensile_case("necking_bar", {model, fmt::format("mesh={{cells=[{}, {}]}}", 16 * n, 8 * n),
+      forces.push_back(pull(tensile_case("necking_bar", {model, fmt::format("mesh={{cells=[{}, {}]}}", 96 * n, 8 * n),
                                                          "loading={extension='5 um', points=1}"}))
                            .force.back());
     }

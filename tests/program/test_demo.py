@@ -37,7 +37,7 @@ class Demo(ProgramTest):
         return found
 
     def test_both_pipelines(self):
-        small = ["simulations=40", "validation_simulations=4", "steps=400", "rows=100000"]
+        small = ["simulations=40", "validation_simulations=4", "steps=400"]
         output = self.call([ROOT / "tools" / "demo", PROGRAM, ".", *[word for key in small for word in ("--set", f"training.{key}")]]).stdout
         self.assertIn("synthetic", output)
         self.assertLess(self.summary("card")["rms_error_percent_of_peak"], 0.3)
@@ -48,6 +48,22 @@ class Demo(ProgramTest):
         rows = [[0.028, -0.0021, time, 450, 0.006, 6, 673] for time in probes["time_s"]]
         found = torch.jit.load(self.folder / "surrogate" / "model" / "network.pt")(torch.tensor(rows, dtype=torch.double))
         numpy.testing.assert_allclose(found[:, 0], probes["TC1_K"], rtol=1e-5)
+
+        self.lamina("thermal", "map", "surrogate", "-o", "map", "--set", "map.limits.depth=['1 mm', '1.3 mm']", ranks=2)
+        grid = numpy.genfromtxt(self.folder / "map" / "map.csv", delimiter=",", names=True)
+        numpy.testing.assert_array_equal(grid["within_limits"], (grid["depth_mm"] >= 1) & (grid["depth_mm"] <= 1.3))
+        self.lamina("thermal", "schedule", "surrogate", "-o", "schedule", ranks=2)
+        deviations = []
+        for name, case in (("constant", "prediction/case.toml"), ("scheduled", "schedule/scheduled.toml")):
+            self.lamina("thermal", "simulate", case, "-o", name, "--set", "beam.power=500W", "--set", "path.speed=5mm/s")
+            depth = numpy.genfromtxt(self.folder / name / "melt_pool.csv", delimiter=",", names=True)["depth_mm"][1:].reshape(19, 130)[:, :70]
+            deviations.append(depth[1:].mean(axis=1).std())
+            if name == "constant":
+                middle = grid[(grid[grid.dtype.names[0]] == 500) & (grid[grid.dtype.names[1]] == 5)]
+                self.assertAlmostEqual(middle["depth_mm"][0] / depth[-1, 34], 1, delta=0.15)
+        self.assertLess(deviations[1], deviations[0] / 5)
+        for name in ("map", "schedule"):
+            self.open_report(name)
 
         self.assertIn("cannot change", self.lamina("thermal", "predict", "surrogate", "--set", "beam.radius=1mm", ranks=2, status=2).stderr)
         self.assertIn("--extrapolate", self.lamina("thermal", "predict", "surrogate", "--set", "beam.power=900W", status=2).stderr)
@@ -63,6 +79,16 @@ class Demo(ProgramTest):
         found = torch.jit.load(self.folder / "a" / "model" / "network.pt")(torch.tensor(forces[None]))[0] / 1e6
         numpy.testing.assert_allclose(found, [self.summary("b")["parameters"][name]["value"] for name in "abcd"], rtol=1e-3)
         numpy.testing.assert_allclose(found, [52514, -4056.63, 11.231, 539.29], rtol=3e-3)
+
+    def test_adaptive_runs_and_their_exported_rows(self):
+        small = ["simulations=4", "validation_simulations=1", "adaptive_runs=2", "steps=20", "rows=6000", "export=true"]
+        self.lamina("thermal", "train", CASES / "wall_2d_window.toml", "-o", "a", "--set", "end_time=20s",
+                    *[word for key in small for word in ("--set", f"training.{key}")], ranks=3)
+        self.call(["h5dump", "-d", "training", "-b", "LE", "-o", "rows.bin", "a/data.h5"])
+        rows = numpy.fromfile(self.folder / "rows.bin").reshape(6000, 9)
+        self.assertEqual(len(set(rows[:, 3])), 6)
+        # At the start, every node is at its run's initial temperature.
+        numpy.testing.assert_allclose(rows[rows[:, 2] == 0, 7], rows[rows[:, 2] == 0, 6], rtol=1e-6)
 
     def test_names_stay_text(self):
         self.lamina("thermal", "simulate", *SHORT_WALL, "-o", "a", "--set", "output.probes={'=1+1'=['9 mm', '0 mm'], '</script><script>'=['8 mm', '0 mm']}")

@@ -90,6 +90,11 @@ class ParaView(ProgramTest):
         self.assertIn("ZeroDivisionError", self.lamina("thermal", "simulate", *SHORT_WALL, "-o", "a", "--catalyst", script, ranks=2).stdout)
         self.assertGreater(self.last_tc1("a"), 700)
 
+    def test_missing_display_costs_no_results(self):
+        output = self.call(["env", "-u", "DISPLAY", *self.command("thermal", "simulate", *SHORT_WALL, "-o", "a", "--catalyst", SCRIPTS / "temperature.py")]).stdout
+        self.assertIn("xvfb-run", output)
+        self.assertGreater(self.last_tc1("a"), 700)
+
     def test_field_files_agree_between_one_and_three_ranks(self):
         for name, ranks in (("a", 1), ("b", 3)):
             self.lamina("thermal", "simulate", *SHORT_WALL, "-o", name, ranks=ranks)

@@ -16,7 +16,7 @@ ABS_1 = ["--width", "12.6mm", "--thickness", "3.25mm", "--gauge-length", "122.4m
 
 
 def numbers(file, columns, separator):
-    rows = numpy.genfromtxt(file.read_text().splitlines(), delimiter=separator, usecols=columns, invalid_raise=False)
+    rows = numpy.genfromtxt([line for line in file.read_text().splitlines() if line[:1].isdigit() or line[:1] == "-"], delimiter=separator, usecols=columns)
     return rows[~numpy.isnan(rows).any(axis=1)].T
 
 

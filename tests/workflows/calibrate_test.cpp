@@ -12,6 +12,7 @@ struct Export {
   double toe = 0;                                                   // in mm
   double seconds = 60;
   std::uint64_t seed = 0;
+  double last_plastic_strain = 0.06;
 
   [[nodiscard]] double stress(double p) const { return yield + saturation * (1 - std::exp(-rate * p)); }
 
@@ -19,7 +20,7 @@ struct Export {
     Values travel{0};
     Values force{0};
     for (const double share : evenly_spaced(-0.05, 1, 2100)) {
-      const double p = 0.07 * std::max(share, 0.0);
+      const double p = last_plastic_strain * std::max(share, 0.0);
       const double cauchy = stress(p) * std::min(1.0, 1 + 19.9 * share);
       const double elastic = cauchy / modulus * std::exp(0.4 * cauchy / modulus);
       travel.push_back(50 * std::expm1(elastic + p));
@@ -71,15 +72,17 @@ TEST(WorkflowCalibration, IntervalsHoldTheTruthOn200NoisyCurves) {
     std::map<std::string, Values> widths;
     for (std::uint64_t seed = 1; seed <= 200; ++seed) {
       Random random(seed);
-      const double scale = random.uniform(0.8, 1.2);
-      const Export truth{70e3 * random.uniform(0.9, 1.1),
-                         200 * scale,
-                         120 * scale * random.uniform(0.97, 1.03),
-                         random.uniform(23, 25),
+      // Materials and lengths from all over the family that the network learned.
+      const double scale = random.uniform(0.7, 1.3);
+      const Export truth{70e3 * random.uniform(0.8, 1.2),
+                         200 * scale * random.uniform(0.96, 1.04),
+                         120 * scale * random.uniform(0.9, 1.1),
+                         random.uniform(20, 30),
                          30,
                          0.02,
                          60,
-                         seed};
+                         seed,
+                         random.uniform(0.04, 0.08)};
       const Result result =
           calibrate({truth.write()}, {"calibration={law='voce', until='peak', method='" + method + "'}", model()});
       for (const auto& [name, value] : {std::pair("elastic_modulus", truth.modulus),
@@ -152,11 +155,7 @@ TEST(WorkflowCalibration, CardsReadBackGiveTheFittedCurve) {
        {Export{.noise = 10}.write(), std::string(LAMINA_SOURCE "/inputs/curves/synthetic_steel.csv")}) {
     const Result result = calibrate({file});
     const auto fit = columns_of(result.files.at("fit.csv"));
-    Values displacements = fit[4];
-    for (double& displacement : displacements) displacement *= 1e-3;
-    const Case fitted = tensile_case("")
-                            .with_toml(result.files.at("fitted.toml"), "fitted.toml")
-                            .with("loading.displacements", displacements);
+    const Case fitted = tensile_case("").with_toml(result.files.at("fitted.toml"), "fitted.toml");
     for (const char* name : {"card.k", "card.inp"}) {
       const Case input =
           changed(fitted, {"material={units='mm-t-s'}", "material.file=" + file_with(name, result.files.at(name))});

@@ -195,7 +195,6 @@ void describe_calibration(const std::vector<Calibrated>& groups, Result& result)
   if (card.density == 0) report.notes.emplace_back("The cards have no density; give --density to add it.");
   std::vector<double> displacements = first.curve.strain;
   for (double& displacement : displacements) displacement *= first.bench.length;
-  if (first.bench.is_uniform) displacements = evenly_spaced(0, displacements.back(), 201);
   result.files["fitted.toml"] = first.bench.input.without("measurement")
                                     .without("calibration")
                                     .without("loading")

@@ -20,6 +20,11 @@ Case centred(const Case& input) {
       .with(keys::displacements.name, read_loading(middle).displacements);
 }
 
+/// A uniform bar's strain at this plastic strain, nearly.
+double strain_at(const Material& material, double plastic_strain) {
+  return std::expm1(plastic_strain + material.yield_stress(plastic_strain).stress / material.elastic_modulus());
+}
+
 double offset_of(const Case& input) {
   return input.number_or(keys::strain_offset, input.has(keys::force_noise) ? 0 : 0.01);
 }
@@ -76,15 +81,25 @@ Family::Runs Family::simulate(bool is_validation, const Job& job) {
                                     strength_spread_, extension_spread_, design.size(), fmt::join(design.back(), " "))];
   if (kept.has_value()) return std::any_cast<Runs>(kept);
 
+  // Curves end at similar plastic strains, not at similar lengths: a law says nothing sound far past its last one.
+  const Case centre = centred(input_);
+  const double last =
+      extension_spread_ > 0 ? std::max(model_.pull({}, Communicator::self()).max_plastic_strain.back(), 1e-4) : 0;
   Runs runs;
   std::string failure_text;
   Progress progress = job.progress(is_validation ? "simulating the validation runs" : "simulating");
   share_jobs(design.size(), job.ranks, progress, [&](std::size_t number) {
     const std::vector<double>& point = design[number];
-    Run run{number, {}, 1 + extension_spread_ * (2 * point.back() - 1), {}};
+    Run run{number, {}, 1, {}};
     const double scale = strength_spread_ > 0 ? 1 + strength_spread_ * (2 * point[count] - 1) : 1;
     for (std::size_t i = 0; i < count; ++i)
       run.parameters.push_back(ranges_[i].at(point[i]) * (is_scaled_[i] ? scale : 1));
+    if (extension_spread_ > 0) {
+      Parameters own;
+      for (std::size_t i = 0; i < count; ++i) own.push_back({ranges_[i].name, run.parameters[i]});
+      run.stretch = strain_at(Material(centre.with(own)), last * (1 + extension_spread_ * (2 * point.back() - 1))) /
+                    strain_at(Material(centre), last);
+    }
     Response response = forces(run.parameters, run.stretch);
     run.forces = std::move(response.values);
     if (response.ok()) runs.push_back(std::move(run));
@@ -102,7 +117,7 @@ Family::Runs Family::simulate(bool is_validation, const Job& job) {
 std::vector<double> Family::measure(const Run& run, std::optional<Random> random) const {
   std::vector<double> values = run.forces;
   if (random) disturb(run, *random, values);
-  if (extension_spread_ > 0) values.push_back(run.stretch * displacements_.back());
+  if (extension_spread_ > 0) add_stretch(run.stretch, values);
   return values;
 }
 

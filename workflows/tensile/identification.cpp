@@ -49,12 +49,16 @@ void add_uncertainty(const std::vector<Range>& ranges, const calibration::Uncert
   }
 }
 
-std::size_t points_for(const Bench& bench) { return bench.is_uniform ? 160 : 120; }
+/// How fast a neck grows depends on the size of the steps, so it gets many.
+std::size_t points_for(const Bench& bench, bool past_peak) { return bench.is_uniform || !past_peak ? 160 : 640; }
 
 /// Simulates `found.material` once more, for the report.
 void settle(Bench bench, const Tests& tests, double last, Identification& found) {
   // Only close points resolve the kink at first yield. A neck keeps the steps that it was fitted with.
-  const std::vector<double> strains = model_strains(tests, last, points_for(bench) * (bench.is_uniform ? 8 : 1));
+  const std::vector<double> fitted = model_strains(tests, last, points_for(bench, found.is_past_peak));
+  std::vector<double> strains = model_strains(tests, last, 2560);
+  strains.resize(strains.size() / 2);
+  strains.insert(strains.end(), fitted.begin() + std::ssize(fitted) / 2, fitted.end());
   bench.input = bench.input.with_section("material", found.material);
   found.curve = finite_elements(bench, strains)({});
   found.bench = bench;
@@ -141,7 +145,8 @@ void fit_on_bench(const Candidate& start, const Bench& bench, const Tests& tests
   const double last = last_strain(targets);
   Bench loaded = bench;
   loaded.input = bench.input.with_section("material", start.input);
-  const Simulator simulator = finite_elements(loaded, model_strains(tests, last, points_for(bench)));
+  const Simulator simulator =
+      finite_elements(loaded, model_strains(tests, last, points_for(bench, found.is_past_peak)));
   Misfit misfit(simulator, targets);
   Progress progress = job.progress(found.is_past_peak && !bench.is_uniform ? "fitting through the neck" : "fitting");
   calibration::Problem problem{misfit, start.ranges, start.values(), job.ranks, 1e-6, 1e-4, 30, &progress};

@@ -63,6 +63,8 @@ double misfit_of(const std::vector<double>& displacements, const std::vector<dou
   return std::max(0.0, square - along * along / size) / static_cast<double>(simulated.size());
 }
 
+void add_stretch(double factor, std::vector<double>& forces) { forces.push_back(factor * std::ranges::max(forces)); }
+
 bool takes_length(const Case& trained_on) { return trained_on.number_or(keys::extension_spread, 0) > 0; }
 
 Parameters stretched_displacements(const std::vector<double>& displacements, double factor) {
@@ -131,18 +133,18 @@ InverseModel::Answer InverseModel::answer(const Case& input, const Tests& tests)
   double end = std::numeric_limits<double>::infinity();
   for (const PreparedTest& test : tests)
     end = std::min(end, length * (reaches_past_peak() ? test.curve.strain.back() : test.peak_strain));
-  const double spread = own.number_or(keys::extension_spread, 0);
+  const std::array<double, 2> stretches = stored_.description.at("stretches");
   const double factor = takes_length(own) ? end / displacements.back() : 1;
-  if (end < (0.98 - spread) * displacements.back() || factor > 1.02 + spread) {
+  if (end < 0.98 * stretches[0] * displacements.back() || factor > 1.02 * stretches[1]) {
     return {{},
-            fmt::format("it learned curves that run to {}, and this one runs to {}",
+            fmt::format("it learned curves that run to about {}, and this one runs to {}",
                         units::length.format(displacements.back(), 3), units::length.format(end, 3))};
   }
   std::vector<double> strains = displacements;
   for (double& strain : strains) strain *= factor / length;
   const std::vector<double> forces = mean_forces(tests, strains, specimen.area());
   std::vector<double> arguments = forces;
-  if (takes_length(own)) arguments.push_back(factor * displacements.back());
+  if (takes_length(own)) add_stretch(factor, arguments);
 
   const Stopwatch watch;
   const std::vector<double> values = stored_.network(arguments);

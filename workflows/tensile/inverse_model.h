@@ -38,8 +38,10 @@ private:
 /// explains.
 [[nodiscard]] double misfit_of(const std::vector<double>& displacements, const std::vector<double>& simulated,
                                std::span<const double> measured);
-/// Whether the network's arguments end with the last displacement, after the forces.
+/// Whether the network's arguments end with the curve's length, after the forces.
 [[nodiscard]] bool takes_length(const Case& trained_on);
+/// Adds that argument. It is a force like the others, so that whitening does not lose it.
+void add_stretch(double factor, std::vector<double>& forces);
 /// The displacements of the case's curve, stretched by `factor`, as parameters.
 [[nodiscard]] Parameters stretched_displacements(const std::vector<double>& displacements, double factor);
 

@@ -12,8 +12,11 @@ Case with_law(const Case& input, std::string_view law) {
 
 Case with_material_file(const Case& input) {
   if (!input.has(keys::material_file)) return input;
-  for (const Key* key : {&keys::elastic_modulus, &keys::law, &keys::cowper_symonds_c}) {
-    if (input.given(*key)) throw input.error(*key, "material.file gives this too; remove one of them");
+  for (const Key& key : input.members(Key::of_kind(Key::Kind::text, "material.*", ""))) {
+    const bool names_file = key.name == keys::material_file.name || key.name == keys::material_units.name ||
+                            key.name == keys::material_id.name;
+    if (!names_file && input.given(key))
+      throw input.error(key, "material.file gives the whole material; remove one of them");
   }
   const std::string& file = input.text(keys::material_file);
   const calibration::Card card =

@@ -51,9 +51,9 @@ const Key strain_offset = spread("training.strain_offset",
 const Key strength_spread = spread("training.strength_spread",
                                    "All the yield curve's stresses are also scaled together, by up to this much either "
                                    "way. The default is 0, or 35 % with `--like`.");
-const Key extension_spread =
-    spread("training.extension_spread",
-           "The curves' lengths differ by up to this much either way. The default is 0, or 40 % with `--like`.");
+const Key extension_spread = spread(
+    "training.extension_spread",
+    "The curves' last plastic strains differ by up to this much either way. The default is 0, or 40 % with `--like`.");
 const Key folds =
     Key::integer("training.folds", "Also cross-validate on this many folds of the training runs.").within(2, 100);
 
@@ -93,7 +93,7 @@ const Key card_id =
 const std::vector<surrogate::Preset>& presets() {
   static const std::vector<surrogate::Preset> table{
       {"default", "whitened principal components into 2 × 64 SiLU, trained by SOAP",
-       "scaling = 'whitened'\nschedule = 'one-cycle'\nloss = 'squared'\nsteps = 4000\nbatch = 256\nhidden_layers = "
+       "scaling = 'whitened'\nschedule = 'one-cycle'\nloss = 'squared'\nsteps = 8000\nbatch = 256\nhidden_layers = "
        "2\nwidth = 64\n"
        "initialiser = 'lecun-uniform'\nactivation = 'silu'\noutput_initialiser = 'zero'\noptimiser = 'soap'"},
       paper("paper", "the default network of Meissner et al. (2020): 250 ReLU, batch 12, 250 epochs of Adam", 12,

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "calibration/data/record.h"
 #include "core/memory.h"
 #include "core/text.h"
@@ -54,6 +56,14 @@ struct Errors {
       for (std::size_t i = 0; i < covariance.size(); ++i) covariance[i] += error(i / count) * error(i % count);
     }
     ranks.sum(covariance);
+    for (std::size_t i = 0; i < count; ++i) {
+      std::vector<double> sizes;
+      for (std::size_t row = 0; row < runs.size(); ++row)
+        sizes.push_back(std::abs(estimates[row * count + i] - runs[row].parameters[i]));
+      sizes = ranks.concatenate(sizes);
+      std::ranges::sort(sizes);
+      bounds.push_back(sizes[sizes.size() * 95 / 100]);
+    }
     const double rows = ranks.sum(static_cast<double>(runs.size()));
     for (double& entry : covariance) entry /= rows;
     for (std::size_t i = 0; i < count; ++i)
@@ -61,15 +71,29 @@ struct Errors {
              static_cast<double>(count);
   }
 
+  /// The covariance, scaled so that 1.96 deviations hold 95 % of each parameter's errors, which need not be normal.
+  [[nodiscard]] std::vector<std::vector<double>> for_intervals() const {
+    std::vector<std::vector<double>> scaled(count);
+    const auto factor = [&](std::size_t i) {
+      return bounds[i] / 1.96 / std::sqrt(std::max(covariance[i * (count + 1)], 1e-300));
+    };
+    for (std::size_t i = 0; i < covariance.size(); ++i)
+      scaled[i / count].push_back(covariance[i] * factor(i / count) * factor(i % count));
+    return scaled;
+  }
+
+  std::vector<double> bounds;  ///< that 95 % of each parameter's errors stay within
   std::size_t count;
   std::vector<double> arguments, estimates;
   std::vector<double> covariance;  ///< in SI
   double mse = 0;
 };
 
-/// Simulates the estimates. Returns the mean square of their forces' gap to the true ones, and to the noisy ones.
+/// Simulates the estimates. Returns the mean square of their forces' gap to the true ones, and their median misfit to
+/// the noisy ones.
 std::array<double, 2> force_errors(Family& family, const Runs& runs, const Errors& errors, const Job& job) {
-  std::vector<double> sums(3);
+  double sum = 0;
+  std::vector<double> misfits;
   Progress progress = job.progress("simulating the network's answers");
   job.ranks.together([&] {
     for (std::size_t row = 0; row < runs.size(); ++row) {
@@ -78,15 +102,16 @@ std::array<double, 2> force_errors(Family& family, const Runs& runs, const Error
           family.forces({first, first + static_cast<std::ptrdiff_t>(errors.count)}, runs[row].stretch);
       if (!again.ok()) continue;
       for (std::size_t i = 0; i < again.values.size(); ++i)
-        sums[0] += std::pow(again.values[i] - runs[row].forces[i], 2) / static_cast<double>(again.values.size());
-      sums[1] += misfit_of(family.displacements(), again.values,
-                           std::span(errors.arguments).subspan(row * family.arguments()));
-      ++sums[2];
+        sum += std::pow(again.values[i] - runs[row].forces[i], 2) / static_cast<double>(again.values.size());
+      misfits.push_back(misfit_of(family.displacements(), again.values,
+                                  std::span(errors.arguments).subspan(row * family.arguments())));
       progress.update(static_cast<double>(row) / static_cast<double>(runs.size()));
     }
   });
-  job.ranks.sum(sums);
-  return {sums[0] / sums[2], sums[1] / sums[2]};
+  misfits = job.ranks.concatenate(misfits);
+  if (misfits.empty()) throw failure("none of the network's answers can be simulated; train it for longer");
+  std::ranges::sort(misfits);
+  return {job.ranks.sum(sum) / static_cast<double>(misfits.size()), misfits[misfits.size() / 2]};
 }
 
 void add_plots(const Family& family, const Runs& runs, const Errors& errors, Result& result) {
@@ -112,7 +137,7 @@ void add_plots(const Family& family, const Runs& runs, const Errors& errors, Res
   for (std::size_t i = 0; i < errors.count; ++i) {
     const Range& range = family.ranges()[i];
     const double deviation = std::sqrt(errors.covariance[i * (errors.count + 1)]);
-    table.rows[i].push_back("± " + result.input.dimension(range.name).format(1.96 * deviation, 3));
+    table.rows[i].push_back("± " + result.input.dimension(range.name).format(errors.bounds[i], 3));
     // A uniform range has a deviation of 0.29.
     if (deviation > 0.2 * (range.high - range.low))
       result.report.cautions.push_back(fmt::format("The network can hardly tell {} from such curves.", range.name));
@@ -121,21 +146,17 @@ void add_plots(const Family& family, const Runs& runs, const Errors& errors, Res
 }
 
 Json json_of(const Errors& errors, double misfit) {
-  std::vector<std::vector<double>> covariance;
-  for (auto row = errors.covariance.begin(); row != errors.covariance.end();
-       row += static_cast<std::ptrdiff_t>(errors.count)) {
-    covariance.emplace_back(row, row + static_cast<std::ptrdiff_t>(errors.count));
-  }
-  return {{"misfit_N2", misfit}, {"covariance", covariance}};
+  return {{"misfit_N2", misfit}, {"covariance", errors.for_intervals()}};
 }
 
 Json description_of(const Family& family, const Case& input) {
-  return {{"arguments",
-           takes_length(input)
-               ? "the forces in N at displacements_m, all stretched by one factor; then the last of those displacements"
-               : "the forces in N at displacements_m"},
-          {"displacements_m", family.displacements()},
-          {"outputs", lamina::json_of(family.ranges(), input)}};
+  return {
+      {"arguments",
+       takes_length(input)
+           ? "the forces in N at displacements_m, all stretched by one factor; then that factor times the largest force"
+           : "the forces in N at displacements_m"},
+      {"displacements_m", family.displacements()},
+      {"outputs", lamina::json_of(family.ranges(), input)}};
 }
 
 }  // namespace
@@ -209,6 +230,9 @@ Result train(const Case& given, const Job& job) {
 
   const Errors clean(model, family, validation, std::nullopt, job.ranks);
   Json description = description_of(family, input);
+  const auto stretches = training | std::views::transform(&Family::Run::stretch);
+  description["stretches"] = {job.ranks.min(training.empty() ? 1 : std::ranges::min(stretches)),
+                              job.ranks.max(training.empty() ? 1 : std::ranges::max(stretches))};
   description.update({{"errors_with_noise", json_of(errors, misfit)},
                       {"errors_without_noise",
                        json_of(clean, family.is_noisy() ? force_errors(family, validation, clean, job)[1] : misfit)},

@@ -20,6 +20,23 @@ void add_error_estimate(const Json& description, Result& result) {
                                              description.at("held_out").get<std::string>(), fmt::join(parts, " and ")));
 }
 
+/// Times the network alone: on the case's probes at all output times, and on the last whole field.
+void add_costs(const Case& input, const Process& process, FieldModel model, Playback& playback, Result& result) {
+  const std::vector<double> times = process.output_times();
+  const Stopwatch for_probes;
+  for (const Key& key : input.members(keys::probes)) {
+    Point place{};
+    std::ranges::copy(input.numbers(key), place.begin());
+    for (const double time : times) model.ask(place, time);
+  }
+  (void)model.answer();
+  result.summary["seconds"]["probes"] = for_probes.seconds();
+  const Stopwatch for_field;
+  (void)playback.whole_field(process.end_time);
+  result.summary["seconds"]["whole_field"] = for_field.seconds();
+  result.summary["output_times"] = times.size();
+}
+
 Json verification_of(const SideBySide& both) {
   const Table truth = both.solver.probe_table();
   const Table guess = both.surrogate.probe_table();
@@ -63,7 +80,8 @@ Result predict(const Case& input, const Job& job) {
   if (input.flag(keys::verify) && !job.only_checks) {
     const SideBySide both(input, process, mesh, surrogate.at(input), surrogate.pool, job);
     finish(both.surrogate, both.coldest, both.hottest);
-    result.summary["seconds"] = {{"predict", both.surrogate_seconds}, {"simulate", both.solver_seconds}};
+    result.summary["seconds"]["predict"] = both.surrogate_seconds;
+    result.summary["seconds"]["simulate"] = both.solver_seconds;
     const Json& figures = result.summary["verification"] = verification_of(both);
     report.answer.push_back(fmt::format(
         "Beside the solver: melt-pool depth within {:.2g} %, peak temperature within {:.2g} %. The surrogate took {}, "
@@ -85,6 +103,7 @@ Result predict(const Case& input, const Job& job) {
   playback.run(recording.histories(), recording.probed_points(), surrogate.pool, recording.pictures(), progress);
   result.summary["seconds"]["predict"] = seconds_of(watch, job);
   finish(recording, job.ranks.min(playback.coldest()), job.ranks.max(playback.hottest()));
+  add_costs(input, process, surrogate.at(input), playback, result);
   return result;
 }
 
