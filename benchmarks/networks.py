@@ -15,7 +15,8 @@ CURVE = lamina.ROOT / "inputs" / "curves" / "synthetic_steel.csv"
 def errors(summary: dict[str, Any]) -> str:
     found = summary["validation"]
     return (f"MAPE {found['mape_percent']:.2g} %, {found['hot_mape_percent']:.2g} % above 1,500 K, at worst {found['max_error_K']:.0f} K, "
-            f"depth {found['melt_pool_depth_error_percent']:.2g} %; {summary['seconds']['train']:.3g} s on {summary['ranks']} rank(s)")
+            f"depth {found['melt_pool_depth_error_percent']:.2g} % ({found['worst_run_depth_error_percent']:.2g} % in the worst run); "
+            f"{summary['seconds']['train']:.3g} s on {summary['ranks']} rank(s)")
 
 
 def pytorch_epoch(rows: int) -> float:

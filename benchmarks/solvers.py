@@ -41,7 +41,8 @@ def necking(folder: Path) -> None:
 
     def ours(across: int, along: int, points: int) -> tuple[float, Curve]:
         summary = lamina.run(folder, "tensile", "simulate", lamina.CASES / "necking_bar.toml", settings={
-            "mesh.cells": [2 * along, across], "mesh.growth": "30 %", "loading.extension": "12 mm", "loading.points": points})
+            "mesh.cells": [2 * along, across], "mesh.growth": "30 %", "solver.tolerance": 1e-4,
+            "loading.extension": "12 mm", "loading.points": points})
         return summary["seconds"]["simulate"], lamina.read_curve(folder / "curve.csv")
 
     best = {}

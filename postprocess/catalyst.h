@@ -14,7 +14,7 @@ class Catalyst : public FieldObserver {
 public:
   /// Ends the scripts. Returns why they were stopped early; empty if they were not. Collective.
   [[nodiscard]] virtual std::string finish() = 0;
-  /// Spent in ParaView between its start and its end.
+  /// Spent in ParaView after the first step, which imports the scripts.
   [[nodiscard]] virtual double seconds() const = 0;
 };
 

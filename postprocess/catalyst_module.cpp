@@ -113,7 +113,7 @@ public:
     const Stopwatch watch;
     description_->SetTimeData(time, step_++);
     const bool is_wanted = communicator_.max(processor_->RequestDataDescription(description_)) > 0;
-    seconds_ += watch.seconds();
+    if (step_ > 1) seconds_ += watch.seconds();
     return is_wanted;
   }
 
@@ -122,7 +122,7 @@ public:
     description_->GetInputDescriptionByName("grid")->SetGrid(grid_of(view, communicator_.size() > 1));
     processor_->CoProcess(description_);
     agree_on_error();
-    seconds_ += watch.seconds();
+    if (step_ > 1) seconds_ += watch.seconds();
   }
 
   std::string finish() override {

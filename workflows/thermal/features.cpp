@@ -64,7 +64,10 @@ square = g[0] * g[0] + g[1] * g[1] + p[6] * p[6]
 dark = torch.clamp(g[8] * 1e4, 0.0, 1.0)
 near = 1.0 / (1.0 + square + 4.0 * g[8])
 first = 1.0 / (1.0 + p[3])
-more = torch.stack([p[0], p[1], p[2], p[4], first, torch.log(first), torch.log(square + 0.25), near, near * torch.clamp(g[0], -2.0, 2.0), dark, torch.log(g[8] + 0.05), torch.exp(-0.1 * torch.abs(p[5]))])
+births = (torch.minimum(since * speed + radius, length - 0.5 * cell + 1e-7 + 0.0 * since) - 1e-9) / cell - 0.5
+age = ((since * speed + radius) / cell - 0.5 - torch.floor(births)).float()
+fresh = near * torch.exp(-4.0 * age)
+more = torch.stack([p[0], p[1], p[2], p[4], first, torch.log(first), torch.log(square + 0.25), near, near * torch.clamp(g[0], -2.0, 2.0), dark, torch.log(g[8] + 0.05), torch.exp(-0.1 * torch.abs(p[5])), fresh, near * torch.clamp(age, 0.0, 2.0)])
 )";
 
 }  // namespace
@@ -95,13 +98,17 @@ surrogate::Wrapping wrapping_for(std::string_view features, const Case& input, c
                 "- beam, z - top])])",
             "y", names};
   }
+  // Cells are born whole, so the field near the beam jumps at each birth; `age` is the time since the last one.
+  const double length = passes.front().speed * passes.front().end_time;
+  text += fmt::format("cell = length / {:.1f}\n",
+                      std::ceil(length / process.cell_size[std::abs(direction[0]) > 0.5 ? 0 : 1] - 1e-6));
   text += physical_statements;
   names = {"ahead of beam",     "below top",       "height",      "from pass start", "to pass end",
            "since beam passed", "beam from start", "beam to end", "time dark"};
   if (is_3d) names.insert(names.end(), {"beside path", "from path"});
-  names.insert(names.end(),
-               {"along wall", "along pass", "direction", "phase of layer", "1 / layer", "log layer", "log distance",
-                "nearness", "near and ahead", "beam off", "log time dark", "near substrate"});
+  names.insert(names.end(), {"along wall", "along pass", "direction", "phase of layer", "1 / layer", "log layer",
+                             "log distance", "nearness", "near and ahead", "beam off", "log time dark",
+                             "near substrate", "fresh cell", "age of cell"});
   std::ranges::copy(names_of(varied), std::back_inserter(names));
   if (is_3d) text += "g = torch.cat([g, p[6:], torch.abs(p[6:])])\n";
   return {text + "f = torch.cat([torch.sign(g) * torch.log(torch.abs(g) + torch.sqrt(g * g + 1.0)), more, " + settings +

@@ -41,7 +41,7 @@ Json verification_of(const SideBySide& both) {
   const Table truth = both.solver.probe_table();
   const Table guess = both.surrogate.probe_table();
   Json figures{{"melt_pool_depth_error_percent",
-                100 * depth_error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), 0)},
+                DepthError(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), 0).percent()},
                {"peak_temperature_error_percent", 100 * std::abs(both.hottest / both.hottest_in_solver - 1)}};
   for (std::size_t i = 1; i < truth.size(); ++i) {
     std::vector<Sample> samples;

@@ -75,8 +75,8 @@ const std::vector<Key>& limits() {
 
 const std::vector<surrogate::Preset>& presets() {
   static const std::vector<surrogate::Preset> table{
-      {"default", "physical features into 4 × 64 SiLU, trained by SOAP",
-       "features = 'physical'\nscaling = 'standard'\nschedule = 'one-cycle'\nloss = 'absolute'\nsteps = 10000\nbatch = "
+      {"default", "physical features into 4 × 64 SiLU, trained by SOAP for 6,000 steps, or 24,000 over varied keys",
+       "features = 'physical'\nscaling = 'standard'\nschedule = 'one-cycle'\nloss = 'absolute'\nsteps = 6000\nbatch = "
        "2048\nhidden_layers = 4\nwidth = 64\n"
        "initialiser = 'he-uniform'\nactivation = 'silu'\noutput_initialiser = 'zero'\noptimiser = 'soap'"},
       {"paper", "7 inputs into 4 × 100 ReLU, as in Fetni et al. (2021); one epoch of Adam at batch 32 is assumed",

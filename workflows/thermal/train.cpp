@@ -16,14 +16,17 @@ namespace {
 /// The one of `training.shown_run` goes into the report.
 void judge_runs(const Harvest& harvest, const surrogate::Model& model, const Job& job, Result& result) {
   std::vector<double> worst(2);
+  std::vector<double> sums(2);
   const auto judge = [&](std::size_t run, const Job& where, bool is_shown) {
     const Case input = harvest.case_of(run);
     const Process process(input);
     const Mesh mesh = make_mesh(process, where.ranks);
     const SideBySide both(input, process, mesh, {model, harvest.dimension, harvest.settings_of(run)},
                           harvest.largest_pool, where);
-    worst = {std::max(worst[0], depth_error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(),
-                                            harvest.validation_start(process))),
+    const DepthError error(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(),
+                           harvest.validation_start(process));
+    if (where.ranks.is_root()) sums = {sums[0] + error.gap, sums[1] + error.depth};
+    worst = {std::max(worst[0], error.percent()),
              std::max(worst[1], std::abs(both.hottest / both.hottest_in_solver - 1))};
     both.surrogate.close(result);
     if (is_shown) compare(both.solver, both.surrogate, result.report);
@@ -39,8 +42,10 @@ void judge_runs(const Harvest& harvest, const surrogate::Model& model, const Job
     result.report.notes.push_back(fmt::format("  - {} = {}", name, result.input.dimension(name).format(value)));
   }
   job.ranks.max(worst);
-  result.summary["validation"].update(
-      {{"melt_pool_depth_error_percent", 100 * worst[0]}, {"peak_temperature_error_percent", 100 * worst[1]}});
+  job.ranks.sum(sums);
+  result.summary["validation"].update({{"melt_pool_depth_error_percent", sums[0] == 0 ? 0 : 100 * sums[0] / sums[1]},
+                                       {"peak_temperature_error_percent", 100 * worst[1]},
+                                       {"worst_run_depth_error_percent", worst[0]}});
 }
 
 /// Permutation importance: how far the temperatures move when one input is shuffled among the rows.
@@ -92,8 +97,9 @@ void add_answer(const Harvest& harvest, Result& result) {
   result.report.answer = {
       fmt::format("On held-out {}: MAPE {:.2g} %{}; at worst {:.3g} K off.", harvest.held_out, figure("mape_percent"),
                   hot, figure("max_error_K")),
-      fmt::format("Melt-pool depth within {:.2g} %, peak temperature within {:.2g} %.",
-                  figure("melt_pool_depth_error_percent"), figure("peak_temperature_error_percent")),
+      fmt::format("Melt-pool depth within {:.2g} % ({:.2g} % in the worst run), peak temperature within {:.2g} %.",
+                  figure("melt_pool_depth_error_percent"), figure("worst_run_depth_error_percent"),
+                  figure("peak_temperature_error_percent")),
       fmt::format("{} simulation(s) took {}, and the training {}.", harvest.runs.size(),
                   duration_text(result.summary["seconds"]["simulate"]),
                   duration_text(result.summary["seconds"]["train"]))};
@@ -108,8 +114,10 @@ void add_answer(const Harvest& harvest, Result& result) {
 
 Result train(const Case& input, const Job& job) {
   const Case prepared = surrogate::with_preset(input, presets());
-  const surrogate::Recipe recipe = surrogate::read_recipe(prepared);
+  surrogate::Recipe recipe = surrogate::read_recipe(prepared);
   Harvest harvest(prepared);
+  // A window of settings is more to learn than one run.
+  if (!harvest.ranges.empty() && !input.has_value("training.steps")) recipe.steps *= 4;
   // `predict` starts from this case, so its settings must lie in the ranges.
   Result result(input);
   for (const Range& range : harvest.ranges) {

@@ -65,15 +65,12 @@ Json error_estimate(const std::vector<Sample>& samples, const std::vector<double
   return estimate;
 }
 
-double depth_error(const Table& solver, const Table& surrogate, double start) {
-  double gap = 0;
-  double depth = 0;
+DepthError::DepthError(const Table& solver, const Table& surrogate, double start) {
   for (std::size_t row = 0; row < solver[0].values.size(); ++row) {
     if (solver[0].values[row] < start) continue;
     gap += std::abs(solver[3].values[row] - surrogate[3].values[row]);
     depth += solver[3].values[row];
   }
-  return gap == 0 ? 0 : gap / depth;
 }
 
 post::Plot parity_plot(const std::vector<Sample>& samples, const std::vector<double>& predicted) {

@@ -17,8 +17,16 @@ inline constexpr double hot_above = 1500;
 [[nodiscard]] Json error_estimate(const std::vector<Sample>& samples, const std::vector<double>& predicted,
                                   const Communicator& ranks);
 
-/// Compares two histories of the melt pool from `start` on. Returns the mean gap in depth over the solver's mean depth.
-[[nodiscard]] double depth_error(const Table& solver, const Table& surrogate, double start);
+/// Compares two histories of the melt pool from `start` on.
+struct DepthError {
+  DepthError(const Table& solver, const Table& surrogate, double start);
+
+  /// The mean gap in depth over the solver's mean depth.
+  [[nodiscard]] double percent() const { return gap == 0 ? 0 : 100 * gap / depth; }
+
+  double gap = 0;  ///< this and the next are sums over the output times
+  double depth = 0;
+};
 
 [[nodiscard]] post::Plot parity_plot(const std::vector<Sample>& samples, const std::vector<double>& predicted);
 
