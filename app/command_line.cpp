@@ -66,7 +66,9 @@ std::string help_of(const Key& key, const KeyOption& option) {
 class Arguments {
 public:
   Arguments(const Command& command, CLI::App& parent)
-      : command_(command), schema_(schema_of(command.problem)), key_options_(key_options_of(command)) {
+      : command_(command),
+        schema_(schema_of(command.name == "study" ? command.name : command.problem)),
+        key_options_(key_options_of(command)) {
     app_ = parent.add_subcommand(std::string(command.name), std::string(command.text));
     if (takes_curves()) {
       app_->add_option("CURVE", files_, "The testing machine's exports, or folders of them");
@@ -182,7 +184,9 @@ std::string run_command_line(int argc, char** argv, const Communicator& ranks, c
     all.push_back(std::make_unique<Arguments>(command, *problems[command.problem]->require_subcommand(0, 1)));
   std::string problem;
   CLI::App* keys = app.add_subcommand("keys", "List the keys of a case file, as Markdown");
-  keys->add_option("PROBLEM", problem, "tensile or thermal")->required()->check(CLI::IsMember({"tensile", "thermal"}));
+  keys->add_option("PROBLEM", problem, "tensile, thermal or study")
+      ->required()
+      ->check(CLI::IsMember({"tensile", "thermal", "study"}));
 
   try {
     app.parse(argc, argv);

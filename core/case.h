@@ -37,8 +37,9 @@ public:
   /// This case with the keys of a file, or of TOML text that came from `origin`, laid over it.
   [[nodiscard]] Case with_file(const std::filesystem::path& file) const;
   [[nodiscard]] Case with_toml(std::string_view toml, const std::filesystem::path& origin) const;
-  /// This case with one key set as after `--set KEY=`: the value is TOML, or else a string.
-  [[nodiscard]] Case with(const std::string& name, const std::string& value, const std::string& origin) const;
+  /// This case with one key set as after `--set KEY=`: the value is TOML, or else a string. Paths start in `folder`.
+  [[nodiscard]] Case with(const std::string& name, const std::string& value, const std::string& origin,
+                          const std::filesystem::path& folder = {}) const;
   [[nodiscard]] Case with(const Key& key, const std::vector<std::string>& words, const std::string& origin) const;
   [[nodiscard]] Case with(const std::string& name, const std::vector<double>& numbers) const;
   [[nodiscard]] Case with(const Parameters& parameters) const;
@@ -76,6 +77,8 @@ public:
   /// The names of the keys whose values differ between the two cases.
   [[nodiscard]] std::vector<std::string> differences(const Case& other) const;
 
+  /// Where the key's value came from: a file and a line, or an option.
+  [[nodiscard]] std::string origin(const Key& key) const;
   /// An input error about a key, which starts with where its value came from.
   template <class... Args>
   [[nodiscard]] Error error(const Key& key, fmt::format_string<Args...> format, Args&&... args) const {
@@ -100,7 +103,6 @@ private:
 
   [[nodiscard]] const Entry* find(std::string_view name) const;
   [[nodiscard]] const Entry& at(const Key& key) const;
-  [[nodiscard]] std::string origin(const Key& key) const;
   [[nodiscard]] const Key& numeric_key(const Key& key, std::string_view name) const;
   void set(Entry entry);
   void set_numbers(const std::string& name, std::vector<double> numbers);

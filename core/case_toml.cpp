@@ -139,8 +139,14 @@ private:
     if (const auto* items = node.as_array(); items != nullptr && takes_list) {
       if (items->empty()) throw input_error("the list is empty");
       std::vector<std::string> spellings;
-      for (const toml::node& item : *items) spellings.push_back(add(key, item, true, entry));
+      for (const toml::node& item : *items) spellings.push_back(add(key, item, key.kind != Key::Kind::verbatim, entry));
       return spell(spellings, true);
+    }
+    if (key.kind == Key::Kind::verbatim) {
+      std::ostringstream text;
+      if (node.is_floating_point()) text << word_of(node);
+      if (!node.is_floating_point()) text << toml::toml_formatter(node);
+      return entry.words.emplace_back(text.str());
     }
     const std::string word = word_of(node);
     switch (key.kind) {
@@ -197,9 +203,10 @@ Case Case::with_toml(std::string_view toml, const std::filesystem::path& origin)
   return result;
 }
 
-Case Case::with(const std::string& name, const std::string& value, const std::string& origin) const {
+Case Case::with(const std::string& name, const std::string& value, const std::string& origin,
+                const std::filesystem::path& folder) const {
   Case result = *this;
-  Reader(result, origin, {}, false).read_setting(name, value);
+  Reader(result, origin, folder, false).read_setting(name, value);
   return result;
 }
 

@@ -23,6 +23,8 @@ std::string type_text(const Key& key) {
         return "path";
       case Key::Kind::range:
         return "two bounds";
+      case Key::Kind::verbatim:
+        return "as in the case";
       case Key::Kind::include:
         return "file or name";
     }

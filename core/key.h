@@ -26,8 +26,9 @@ struct Key {
     choice,
     text,
     path,
-    range,   ///< two bounds for the key whose name takes the place of the "*"
-    include  ///< a file or a resource that holds the keys below this one
+    range,     ///< two bounds for the key whose name takes the place of the "*"
+    verbatim,  ///< TOML that is kept as it is, for another case to read
+    include    ///< a file or a resource that holds the keys below this one
   };
 
   std::string name;

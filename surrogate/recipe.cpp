@@ -1,5 +1,6 @@
 #include "surrogate/recipe.h"
 
+#include <cmath>
 #include <limits>
 
 #include "surrogate/initialiser.h"
@@ -42,6 +43,8 @@ const Key steps = Key::integer("training.steps", "How long to train.").within(1,
 const Key epochs =
     Key::quantity("training.epochs", units::number, "The same in passes over the rows. Give one of the two.")
         .positive(1e6);
+const Key effort =
+    Key::quantity("training.effort", units::share, "Scales the steps or the epochs.").positive(1000).otherwise("100 %");
 const Key device =
     Key::choice("training.device",
                 {{"auto", "a GPU if LibTorch finds one"}, {"cpu", "the rank's core"}, {"cuda", "an NVIDIA GPU"}},
@@ -72,6 +75,7 @@ std::vector<Key> recipe_keys(const std::vector<Preset>& presets) {
           batch,
           steps,
           epochs,
+          effort,
           device,
           later.width,
           later.activation,
@@ -105,8 +109,8 @@ Recipe read_recipe(const Case& input) {
   recipe.anneals = input.text(schedule) == "one-cycle";
   recipe.smooth_within = input.text(loss) == "squared" ? std::numeric_limits<double>::infinity() : 1e-3;
   recipe.batch = static_cast<std::size_t>(input.integer(batch));
-  recipe.epochs = input.number_or(epochs, 0);
-  recipe.steps = static_cast<long>(input.number_or(steps, 0));
+  recipe.epochs = input.number(effort) * input.number_or(epochs, 0);
+  recipe.steps = std::lround(std::ceil(input.number(effort) * input.number_or(steps, 0)));
   recipe.device = input.text(device);
   return recipe;
 }

@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/result_folder.h"
+#include "workflows/study/study.h"
 #include "workflows/tensile/commands.h"
 #include "workflows/thermal/commands.h"
 
@@ -81,12 +82,23 @@ const std::vector<Command>& commands() {
        "Find each layer's power for a steady melt-pool depth",
        thermal::schedule,
        {"schedule.csv", "scheduled.toml"}},
+      {"tensile",
+       "study",
+       "Compare methods and settings",
+       [](const Case& in, const Job& job) { return study::run("tensile", in, job); },
+       {"trials.csv", "table.csv"}},
+      {"thermal",
+       "study",
+       "Compare methods and settings",
+       [](const Case& in, const Job& job) { return study::run("thermal", in, job); },
+       {"trials.csv", "table.csv"}},
   };
   return table;
 }
 
-const Schema& schema_of(std::string_view problem) {
-  return problem == "tensile" ? tensile::schema() : thermal::schema();
+const Schema& schema_of(std::string_view kind) {
+  if (kind == "study") return study::schema();
+  return kind == "tensile" ? tensile::schema() : thermal::schema();
 }
 
 void add_common_files(Result& result) {
@@ -106,7 +118,8 @@ std::string execute(const Command& command, const Case& input, Job job, const st
     if (!writes) return;
     std::vector<std::string> names = job.only_checks ? std::vector<std::string>{} : command.results;
     names.insert(names.end(), {"report.html", "case.toml", "summary.json"});
-    if (!job.resumes && !job.only_checks) names.emplace_back("checkpoint");
+    const bool keeps_checkpoints = command.name == "train" || command.name == "study";
+    if (keeps_checkpoints && !job.resumes) names.emplace_back("checkpoint");
     folder.emplace(output, names, overwrite || holds_only_a_check(output));
   });
   if (!job.only_checks) {
@@ -128,7 +141,7 @@ std::string execute(const Command& command, const Case& input, Job job, const st
     add_common_files(result);
     for (const auto& [name, bytes] : result.files) write_file(folder->draft() / name, bytes);
     folder->commit();
-    if (job.resumes) std::filesystem::remove(job.checkpoint);
+    if (job.resumes && !job.only_checks) std::filesystem::remove(job.checkpoint);
   });
   if (!result.failure.empty()) throw failure("{}; see {}", result.failure, (output / "report.html").string());
   return text_of(result.report, job.is_quiet) +

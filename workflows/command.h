@@ -17,7 +17,8 @@ struct Command {
 };
 
 [[nodiscard]] const std::vector<Command>& commands();
-[[nodiscard]] const Schema& schema_of(std::string_view problem);
+/// Of a problem's cases, or of "study" files.
+[[nodiscard]] const Schema& schema_of(std::string_view kind);
 
 /// The files that every command writes, added to the result's own.
 void add_common_files(Result& result);

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "calibration/sampling.h"
+#include "calibration/search.h"
 #include "calibration/sensitivity.h"
 #include "calibration/uncertainty.h"
 #include "tests/support.h"
@@ -64,6 +65,29 @@ TEST(CalibrationOnRanks, SobolIndicesOfAProductAreExact) {
       sobol_indices(product, {{"x", 0, 1}, {"y", 0, 1}}, 2048, Random(1), Communicator::world()).front();
   EXPECT_THAT(indices.first, testing::Each(testing::DoubleNear(3.0 / 7, 0.01)));
   EXPECT_THAT(indices.total, testing::Each(testing::DoubleNear(4.0 / 7, 0.01)));
+}
+
+TEST(CalibrationSearch, GuidedSearchesBeatChanceOnABowl) {
+  // The least of 60 random settings of 11^4 lies at a squared distance of about 6.
+  for (const auto& [name, trials, limit] :
+       {std::tuple("bayesian", 60, 1.0), {"tpe", 60, 2.5}, {"hyperband", 300, 5.0}, {"grid", 0, 0.0}}) {
+    double mean = 0;
+    for (int seed = 0; seed < 4; ++seed) {
+      SearchState state{{11, 11, 11, 11}, static_cast<std::size_t>(trials), {}, Random(seed)};
+      double least = 1e9;
+      for (auto next = choose(searches(), name).next; !next(state).empty();) {
+        for (const Proposal& proposal : next(state)) {
+          double loss = 0;
+          for (std::size_t f = 0; f < 4; ++f)
+            loss += std::pow(static_cast<double>(proposal.levels[f]) - 2 * static_cast<double>(f) - 2, 2);
+          state.history.push_back({proposal, loss + 1 / proposal.budget});
+          if (proposal.budget == 1) least = std::min(least, loss);
+        }
+      }
+      mean += least / 4;
+    }
+    EXPECT_LE(mean, limit) << name;
+  }
 }
 
 TEST(CalibrationFit, StopsAtABoundAndStillFitsTheRest) {

@@ -90,6 +90,13 @@ class Demo(ProgramTest):
         # At the start, every node is at its run's initial temperature.
         numpy.testing.assert_allclose(rows[rows[:, 2] == 0, 7], rows[rows[:, 2] == 0, 6], rtol=1e-6)
 
+    def test_shipped_studies_run_and_report(self):
+        for study in sorted((ROOT / "inputs" / "studies").glob("*/*.toml")):
+            self.lamina(study.parent.name, "study", study, "--check")
+        self.lamina("tensile", "study", ROOT / "inputs" / "studies" / "tensile" / "methods.toml", "-o", "a", "--set", "repeats=2", ranks=2)
+        self.assertEqual((self.summary("a")["trials"], self.summary("a")["failed_trials"]), (6, 0))
+        self.open_report("a")
+
     def test_names_stay_text(self):
         self.lamina("thermal", "simulate", *SHORT_WALL, "-o", "a", "--set", "output.probes={'=1+1'=['9 mm', '0 mm'], '</script><script>'=['8 mm', '0 mm']}")
         self.assertTrue(self.open_report("a")["csv"])

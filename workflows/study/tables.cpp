@@ -1,0 +1,138 @@
+#include "workflows/study/tables.h"
+
+#include "calibration/uncertainty.h"
+#include "core/table.h"
+
+namespace lamina::study {
+namespace {
+
+std::string cell(double value) { return std::isnan(value) ? "" : fmt::format("{:.8g}", value); }
+
+std::string name_of(const Plan& plan, const Row& row) {
+  std::vector<std::string> labels = plan.labels_of(row.setting);
+  const bool names_factor = std::ranges::count(labels, "") > 0;
+  for (std::size_t f = 0; names_factor && f < labels.size(); ++f) {
+    if (!labels[f].empty())
+      labels[f] = plan.factors[f].name.substr(plan.factors[f].name.rfind('.') + 1) + " " + labels[f];
+  }
+  std::erase(labels, "");
+  return fmt::format("{}{}", fmt::join(labels, ", "),
+                     row.setting.budget == 1 ? "" : fmt::format(" (1/{:.0f})", 1 / row.setting.budget));
+}
+
+void add_csv(const Plan& plan, const std::vector<Row>& rows, Result& result) {
+  std::vector<std::string> figures;
+  for (const Row& row : rows) {
+    for (const Json& trial : row.trials) {
+      for (const auto& item : trial["figures"].items()) {
+        if (std::ranges::count(figures, item.key()) == 0) figures.push_back(item.key());
+      }
+    }
+  }
+  const auto start = [](std::vector<std::string> texts) {
+    for (std::string& text : texts)
+      text = text.find_first_not_of("-0123456789.") == std::string::npos ? text : csv_text(text);
+    return fmt::format("{}", fmt::join(texts, ","));
+  };
+  std::string trials = start(names_of(plan.factors)) + ",effort,seed,status";
+  std::string table = start(names_of(plan.factors)) + ",effort,trials,failed";
+  for (const std::string& figure : figures) {
+    trials += "," + csv_text(figure);
+    for (const char* ending : {"", ".low", ".high"}) table += "," + csv_text(figure + ending);
+  }
+  for (const Row& row : rows) {
+    const std::string setting = fmt::format("\n{},{}", start(plan.labels_of(row.setting)), cell(row.setting.budget));
+    for (const Json& trial : row.trials) {
+      trials += fmt::format("{},{},{}", setting, trial["seed"].get<long>(), trial["status"].get<std::string>());
+      for (const std::string& figure : figures) trials += "," + cell(trial["figures"].value(figure, std::nan("")));
+    }
+    table +=
+        fmt::format("{},{},{}", setting, row.trials.size(),
+                    std::ranges::count_if(row.trials, [](const Json& trial) { return trial["status"] != "done"; }));
+    for (const std::string& figure : figures) {
+      const double half = calibration::half_width_of_mean(row.values(figure));
+      table += fmt::format(",{},{},{}", cell(row.mean(figure)), cell(row.mean(figure) - half),
+                           cell(row.mean(figure) + half));
+    }
+  }
+  result.files["trials.csv"] = trials + "\n";
+  result.files["table.csv"] = table + "\n";
+}
+
+post::Plot bars_of(const Plan& plan, std::span<const Row> rows, const std::string& figure) {
+  post::Plot plot{figure,
+                  {fmt::format("{}", fmt::join(names_of(plan.factors), ", "))},
+                  {figure},
+                  {{figure, {}, {}, post::Series::Style::bars}},
+                  "Means over the seeds, with 95 % intervals."};
+  post::Series& bars = plot.series.front();
+  double least = std::numeric_limits<double>::infinity();
+  double most = 0;
+  for (const Row& row : rows) {
+    const double mean = bars.y.emplace_back(row.mean(figure));
+    const double half = calibration::half_width_of_mean(row.values(figure));
+    plot.categories.push_back(name_of(plan, row));
+    bars.low.push_back(mean - half);
+    bars.high.push_back(mean + half);
+    least = std::fmin(least, mean);
+    most = std::fmax(most, mean);
+  }
+  plot.y.is_logarithmic = least > 0 && most > 30 * least;
+  return plot;
+}
+
+}  // namespace
+
+std::vector<double> Row::values(const std::string& figure) const {
+  std::vector<double> found;
+  for (const Json& trial : trials) {
+    if (trial["figures"].contains(figure)) found.push_back(trial["figures"][figure]);
+  }
+  return found;
+}
+
+double Row::mean(const std::string& figure) const {
+  const std::vector<double> found = values(figure);
+  return std::accumulate(found.begin(), found.end(), 0.0) / static_cast<double>(found.size());
+}
+
+void describe(const Plan& plan, const std::vector<Row>& rows, const std::string& objective, Result& result) {
+  add_csv(plan, rows, result);
+  std::vector<Row> ranked = rows;
+  std::ranges::stable_sort(ranked, {}, [](const Row& row) { return std::pair(-row.setting.budget, row.setting.loss); });
+  const auto estimate = [&](const Row& row) {
+    const double half = calibration::half_width_of_mean(row.values(objective));
+    return row.values(objective).empty()
+               ? "failed"
+               : fmt::format("{:.3g}{}", row.mean(objective), std::isnan(half) ? "" : fmt::format(" ± {:.2g}", half));
+  };
+  post::Report& report = result.report;
+  report.answer.push_back(
+      fmt::format("Least {}: {}, with {}.", objective, estimate(ranked.front()), name_of(plan, ranked.front())));
+  result.summary["best"] = {{"setting", name_of(plan, ranked.front())}, {objective, ranked.front().mean(objective)}};
+
+  std::vector<std::string> failures;
+  post::TextTable table{"Settings, the best first", {"setting", objective}, {}};
+  for (const Row& row : ranked) {
+    if (table.rows.size() < 200) table.rows.push_back({name_of(plan, row), estimate(row)});
+    for (const Json& trial : row.trials) {
+      if (trial.contains("message"))
+        failures.push_back(fmt::format("{}: {}", name_of(plan, row), trial["message"].get<std::string>()));
+    }
+  }
+  result.summary.update({{"trials", rows.size() * rows.front().trials.size()}, {"failed_trials", failures.size()}});
+  if (!failures.empty())
+    report.cautions.push_back(
+        fmt::format("{} trial(s) failed and are left out of the means. One is {}.", failures.size(), failures.front()));
+  if (rows.front().trials.size() == 1) report.cautions.emplace_back("One seed gives no intervals; raise `repeats`.");
+
+  std::vector<std::string> plotted =
+      result.input.has(keys::figures) ? result.input.words(keys::figures) : std::vector<std::string>{"seconds.total"};
+  plotted.insert(plotted.begin(), objective);
+  for (const std::string& figure : plotted)
+    report.parts.emplace_back(
+        bars_of(plan, rows.size() <= 100 ? std::span(rows) : std::span<const Row>(ranked).first(100), figure));
+  report.parts.emplace_back(table);
+}
+
+}  // namespace lamina::study
