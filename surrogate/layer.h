@@ -14,6 +14,11 @@ struct Layer {
   std::string activation;
   std::string initialiser;
   double dropout = 0;
+  /// Above 1 it is recurrent (Elman 1990): it reads the network's inputs in this many equal parts, each followed by its
+  /// own outputs for the part before. `inputs` counts one part and those outputs.
+  std::size_t steps = 1;
+
+  [[nodiscard]] std::size_t inputs_per_step() const { return steps > 1 ? inputs - outputs : inputs; }
 
   [[nodiscard]] std::size_t size() const { return outputs * (inputs + 1); }
 };

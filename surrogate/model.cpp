@@ -74,8 +74,14 @@ Model::Model(const Wrapping& wrapping, std::size_t arguments, const TrainedNetwo
     const at::Tensor weights = matrix(std::exchange(next, next + layer.size()), layer.outputs, layer.inputs + 1);
     module.register_parameter(fmt::format("weight_{}", i), weights.slice(1, 0, -1).clone(), false);
     module.register_parameter(fmt::format("bias_{}", i), weights.slice(1, -1).clone(), false);
-    body += fmt::format("h = torch.addmm(self.bias_{0}, self.weight_{0}, h)\nh = {1}\n", i,
-                        activation_script(layer.activation));
+    if (layer.steps > 1)
+      body += fmt::format("parts = torch.chunk(h, {})\nh = torch.ones_like(h[:1]).expand({}, -1)\n", layer.steps,
+                          layer.outputs);
+    for (std::size_t step = 0; step < layer.steps; ++step) {
+      if (layer.steps > 1) body += fmt::format("h = torch.cat([parts[{}], h])\n", step);
+      body += fmt::format("h = torch.addmm(self.bias_{0}, self.weight_{0}, h)\nh = {1}\n", i,
+                          activation_script(layer.activation));
+    }
   }
   module.define(
       method(body + "y = (h.double() / self.output_factors + self.output_centre).t()\nreturn " + wrapping.result));

@@ -3,6 +3,10 @@
 #include <ATen/ATen.h>
 #include <c10/core/InferenceMode.h>
 
+#include <cstring>
+
+#include "core/vectors.h"
+
 namespace lamina::surrogate {
 namespace {
 
@@ -77,15 +81,17 @@ struct Mirrored {
 };
 
 /// Zero with the probability `share`, else what keeps the mean at 1.
-void draw_mask(const Tensor& mask, double share, Random& random) {
+LAMINA_WIDEST_VECTORS void draw_mask(const Tensor& mask, double share, Random& random) {
   const auto limit = static_cast<std::uint16_t>(share * 65536);
   const auto kept = static_cast<float>(1 / (1 - share));
   auto* values = mask.data_ptr<float>();
-  const long count = mask.numel();
-  std::uint64_t bits = 0;
-  for (long i = 0; i < count; ++i, bits >>= 16U) {
-    if (i % 4 == 0) bits = random.bits();
-    values[i] = kept * static_cast<float>(static_cast<std::uint16_t>(bits) >= limit);
+  constexpr long block = 256;
+  std::array<std::uint64_t, block / 4> bits{};
+  std::array<std::uint16_t, block> draws{};
+  for (long left = mask.numel(); left > 0; left -= block, values += block) {
+    for (std::uint64_t& word : bits) word = random.bits();
+    std::memcpy(draws.data(), bits.data(), sizeof(bits));
+    for (long i = 0; i < std::min(left, block); ++i) values[i] = draws[i] >= limit ? kept : 0;
   }
 }
 
@@ -102,6 +108,8 @@ struct Network::Tensors {
     Tensor input, input_turned;     ///< with a last row of ones, for the bias
     Tensor z, h, output, gradient;  ///< `output` is `h` after dropout, and part of the next input
     Mirrored mask;
+    Tensor part, part_place;      ///< in a recurrent step: its part of the network's inputs, and where that goes
+    bool shares_weights = false;  ///< with the next stage
   };
 
   Mirrored weights, gradient, inputs, outputs;
@@ -116,33 +124,45 @@ Network::Network(const Layers& layers, std::size_t batch, std::string_view devic
   Tensors& t = *tensors_;
   t.weights = {{static_cast<long>(weight_count(layers))}, where};
   t.gradient = {t.weights.host.sizes(), where};
-  t.inputs = {{static_cast<long>(layers.front().inputs) + 1, samples}, where};
+  t.inputs = {{static_cast<long>(layers.front().inputs_per_step() * layers.front().steps) + 1, samples}, where};
   t.outputs = {{static_cast<long>(layers.back().outputs), samples}, where};
 
-  Tensor input = t.inputs.device;
+  // A recurrent layer is unrolled into a stage for each step. Its outputs before the first step are ones.
+  const auto input_of = [&](const Layer& layer) {
+    return at::ones({static_cast<long>(layer.inputs) + 1, samples}, where);
+  };
+  Tensor input = layers.front().steps > 1 ? input_of(layers.front()) : t.inputs.device;
   long first = 0;
   for (const Layer& layer : layers) {
     const auto rows = static_cast<long>(layer.outputs);
     const long columns = input.size(0);
-    Tensors::Stage& stage = t.stages.emplace_back();
-    stage.weights = t.weights.device.narrow(0, first, rows * columns).view({rows, columns});
-    stage.weights_back = stage.weights.narrow(1, 0, columns - 1).t();
-    stage.weights_gradient = t.gradient.device.narrow(0, first, rows * columns).view({rows, columns});
-    first += rows * columns;
-    stage.input = input;
-    stage.input_turned = input.t();
-    if (&layer == &layers.back()) {
-      stage.z = stage.gradient = t.outputs.device;
-      break;
+    const auto part = static_cast<long>(layer.steps > 1 ? layer.inputs_per_step() : 0);
+    for (std::size_t step = 0; step < layer.steps; ++step) {
+      Tensors::Stage& stage = t.stages.emplace_back();
+      stage.weights = t.weights.device.narrow(0, first, rows * columns).view({rows, columns});
+      stage.weights_back = stage.weights.slice(1, part, -1).t();
+      stage.weights_gradient = t.gradient.device.narrow(0, first, rows * columns).view({rows, columns});
+      stage.input = input;
+      stage.input_turned = input.t();
+      if (&layer == &layers.back()) {
+        stage.z = stage.gradient = t.outputs.device;
+        break;
+      }
+      if (part > 0) {
+        stage.part = t.inputs.device.narrow(0, static_cast<long>(step) * part, part);
+        stage.part_place = input.narrow(0, 0, part);
+      }
+      stage.shares_weights = step + 1 < layer.steps;
+      input = input_of((&layer)[stage.shares_weights ? 0 : 1]);
+      stage.activation = &choose(activations(), layer.activation);
+      stage.dropout = stage.shares_weights ? 0 : layer.dropout;
+      stage.output = input.slice(0, -rows - 1, -1);
+      stage.z = at::empty_like(stage.output);
+      stage.gradient = at::empty_like(stage.output);
+      stage.h = stage.dropout > 0 ? at::empty_like(stage.output) : stage.output;
+      if (stage.dropout > 0) stage.mask = {stage.output.sizes(), where};
     }
-    input = at::ones({rows + 1, samples}, where);
-    stage.activation = &choose(activations(), layer.activation);
-    stage.dropout = layer.dropout;
-    stage.output = input.narrow(0, 0, rows);
-    stage.z = at::empty_like(stage.output);
-    stage.gradient = at::empty_like(stage.output);
-    stage.h = layer.dropout > 0 ? at::empty_like(stage.output) : stage.output;
-    if (layer.dropout > 0) stage.mask = {stage.output.sizes(), where};
+    first += rows * columns;
   }
 }
 
@@ -156,6 +176,7 @@ float* Network::forward(Random* random) {
   tensors_->weights.upload();
   tensors_->inputs.upload();
   for (Tensors::Stage& stage : tensors_->stages) {
+    if (stage.part.defined()) stage.part_place.copy_(stage.part);
     at::mm_out(stage.z, stage.weights, stage.input);
     if (stage.activation == nullptr) break;
     const bool drops = stage.dropout > 0 && random != nullptr;
@@ -176,7 +197,11 @@ float* Network::backward() {
     Tensors::Stage& stage = stages[i];
     if (stage.dropout > 0) stage.gradient.mul_(stage.mask.device);
     if (stage.activation != nullptr) stage.activation->backward(stage.z, stage.h, stage.gradient);
-    at::mm_out(stage.weights_gradient, stage.gradient, stage.input_turned);
+    if (stage.shares_weights) {
+      stage.weights_gradient.addmm_(stage.gradient, stage.input_turned);
+    } else {
+      at::mm_out(stage.weights_gradient, stage.gradient, stage.input_turned);
+    }
     if (i > 0) at::mm_out(stages[i - 1].gradient, stage.weights_back, stage.gradient);
   }
   return tensors_->gradient.download();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/vectors.h"
 #include "surrogate/soap.h"
 
 namespace lamina::surrogate {
@@ -17,7 +18,7 @@ std::size_t two_moments(const Layers& layers) { return 2 * weight_count(layers) 
 
 /// One pass over the weights: each falls by `rate` times what `rule` makes of its gradient and its two values of state.
 template <class Rule>
-void fused(const Update& update, double rate, const Rule& rule) {
+LAMINA_WIDEST_VECTORS void fused(const Update& update, double rate, const Rule& rule) {
   const std::size_t count = weight_count(update.layers);
   const float* __restrict gradient = update.gradient;
   float* __restrict weights = update.weights;

@@ -118,7 +118,8 @@ Recipe read_recipe(const Case& input) {
 Layers Recipe::layers(std::size_t inputs, std::size_t outputs) const {
   Layers all = hidden;
   all.push_back({0, outputs, "linear", output_initialiser, 0});
-  for (Layer& layer : all) layer.inputs = std::exchange(inputs, layer.outputs);
+  for (Layer& layer : all)
+    layer.inputs = std::exchange(inputs, layer.outputs) / layer.steps + (layer.steps > 1 ? layer.outputs : 0);
   return all;
 }
 

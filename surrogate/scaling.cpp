@@ -51,6 +51,13 @@ Scaling min_max(const Rows& rows, double /*count*/, const Communicator& communic
   return scaling;
 }
 
+Scaling joint(const Rows& rows, double count, const Communicator& communicator) {
+  Scaling scaling = min_max(Rows(rows.data(), 1, rows.size()), count, communicator);
+  scaling.centre.resize(rows.rows(), scaling.centre.front());
+  scaling.factors.resize(rows.rows(), scaling.factors.front());
+  return scaling;
+}
+
 Scaling whitened(const Rows& rows, double count, const Communicator& communicator) {
   constexpr Eigen::Index most_components = 16;
   Scaling scaling = centred(rows, count, communicator);
@@ -81,6 +88,7 @@ const std::vector<Method>& methods() {
   static const std::vector<Method> table{
       {"standard", "each input to a mean of 0 and a variance of 1", standard},
       {"min-max", "each input to the range from 0 to 1", min_max},
+      {"joint", "all inputs together to the range from 0 to 1", joint},
       {"whitened", "up to 16 principal components, each with a variance of 1", whitened},
   };
   return table;

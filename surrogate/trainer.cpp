@@ -129,11 +129,11 @@ TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& ru
     training = gather(training, run.communicator);
     validation = gather(validation, run.communicator);
   }
-  TrainedNetwork result{
-      fit_scaling(recipe.scaling, training.x, training.inputs, team),
-      fit_scaling(recipe.scaling == "min-max" ? "min-max" : "standard", training.y, training.outputs, team),
-      {},
-      run.start};
+  TrainedNetwork result{fit_scaling(recipe.scaling, training.x, training.inputs, team),
+                        fit_scaling(recipe.scaling == "min-max" || recipe.scaling == "joint" ? "min-max" : "standard",
+                                    training.y, training.outputs, team),
+                        {},
+                        run.start};
   scale(result, training);
   scale(result, validation);
   result.layers = recipe.layers(training.inputs, training.outputs);

@@ -1,8 +1,8 @@
 add_library(lamina_workflows STATIC
-  checkpoint.cpp command.cpp learning.cpp study/plan.cpp study/study.cpp study/tables.cpp
+  checkpoint.cpp command.cpp learning.cpp study/plan.cpp study/study.cpp study/tables.cpp study/trials.cpp
   tensile/bench.cpp tensile/calibrate.cpp tensile/calibration_output.cpp tensile/direct.cpp tensile/family.cpp tensile/identification.cpp
   tensile/inverse_model.cpp tensile/like.cpp tensile/material_file.cpp tensile/misfit.cpp tensile/necking.cpp
-  tensile/schema.cpp tensile/simulate.cpp tensile/specimens.cpp tensile/test_model.cpp tensile/train.cpp
+  tensile/schema.cpp tensile/simulate.cpp tensile/specimens.cpp tensile/test_curve.cpp tensile/test_model.cpp tensile/train.cpp
   thermal/adaptive.cpp thermal/features.cpp thermal/field_model.cpp thermal/indicators.cpp thermal/map.cpp
   thermal/schedule.cpp thermal/harvest.cpp thermal/predict.cpp thermal/recording.cpp thermal/sampler.cpp
   thermal/schema.cpp thermal/side_by_side.cpp thermal/simulate.cpp thermal/train.cpp thermal/validation.cpp)

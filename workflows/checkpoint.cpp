@@ -26,6 +26,8 @@ Checkpoint::~Checkpoint() {
   for (std::size_t i = 0; i < old_handlers_.size(); ++i) (void)std::signal(stop_signals[i], old_handlers_[i]);
 }
 
+bool Checkpoint::is_stopping() { return stop_is_asked != 0; }
+
 Json Checkpoint::load() const {
   std::string bytes;
   job_.ranks.on_root([&] {

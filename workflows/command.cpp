@@ -86,12 +86,12 @@ const std::vector<Command>& commands() {
        "study",
        "Compare methods and settings",
        [](const Case& in, const Job& job) { return study::run("tensile", in, job); },
-       {"trials.csv", "table.csv"}},
+       {"trials.csv", "table.csv", "learning_curves.csv"}},
       {"thermal",
        "study",
        "Compare methods and settings",
        [](const Case& in, const Job& job) { return study::run("thermal", in, job); },
-       {"trials.csv", "table.csv"}},
+       {"trials.csv", "table.csv", "learning_curves.csv"}},
   };
   return table;
 }

@@ -29,6 +29,7 @@ struct Job {
   bool resumes = false;
   std::vector<std::string> catalyst_scripts = {};
   Memo* memo = nullptr;
+  bool only_fills_memo = false;  ///< with what several ranks can make together, for all of them
 
   [[nodiscard]] Progress progress(std::string stage) const { return {std::move(stage), !is_quiet && ranks.is_root()}; }
 };

@@ -90,6 +90,8 @@ surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& reci
       {"layers", layers_text(network.layers)}, {"weights", state.weights.size()}, {"optimiser", recipe.optimiser},
       {"learning_rate", recipe.rate},          {"batch", recipe.batch},           {"steps", state.step},
       {"epochs", state.epochs.back()}};
+  result.summary["learning_curve"] = {
+      {"epoch", state.epochs}, {"training_loss", state.training_loss}, {"validation_loss", state.validation_loss}};
   result.report.notes.push_back(fmt::format("Network {}; {} steps of {} rows with {}.", layers_text(network.layers),
                                             state.step, recipe.batch, recipe.optimiser));
   result.report.parts.emplace_back(post::Plot{

@@ -10,9 +10,9 @@ namespace {
 
 using namespace surrogate;
 
-TEST(SurrogateNetwork, GradientMatchesDifferencesForEveryActivationWithDropout) {
+TEST(SurrogateNetwork, GradientMatchesDifferencesForEveryActivationWithDropoutAndRecurrence) {
   for (const Choice& activation : activation_choices()) {
-    const Layers layers{{3, 5, activation.name, "lecun-uniform", 0.3},
+    const Layers layers{{1 + 5, 5, activation.name, "uniform", 0.3, 3},
                         {5, 4, activation.name, "lecun-uniform", 0},
                         {4, 2, "linear", "lecun-uniform", 0}};
     Network network(layers, 2, "cpu");
@@ -72,6 +72,20 @@ TEST(SurrogateInitialiser, VariancesAreKerass) {
                 0.02 * variance)
         << name;
   }
+}
+
+TEST(SurrogateNetwork, ScriptOfARecurrentNetworkFollowsElmansFormula) {
+  // h = tanh(0.5 x - 0.8 h + 0.1) from h = 1, and y = 2 h + 3.
+  const TrainedNetwork network{{{0, 0}, {}, {1, 1}},
+                               {{0}, {}, {1}},
+                               {{2, 1, "tanh", "", 0, 2}, {1, 1, "linear", "", 0}},
+                               {0, {0.5F, -0.8F, 0.1F, 2, 3}, {}, {}, {}, {}}};
+  const double expected = 2 * std::tanh(0.5 * 0.7 - 0.8 * std::tanh(0.5 * 0.3 - 0.8 + 0.1) + 0.1) + 3;
+  EXPECT_NEAR(Model({}, 2, network)({0.3, 0.7})[0], expected, 1e-6);
+  Network direct(network.layers, 1, "cpu");
+  std::ranges::copy(network.state.weights, direct.weights());
+  std::ranges::copy(std::array{0.3F, 0.7F}, direct.inputs());
+  EXPECT_NEAR(*direct.forward(nullptr), expected, 1e-6);
 }
 
 double wave(double x, double y) { return 100 + std::sin(3 * x) * y; }

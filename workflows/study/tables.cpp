@@ -81,6 +81,62 @@ post::Plot bars_of(const Plan& plan, std::span<const Row> rows, const std::strin
   return plot;
 }
 
+/// The first seed's curves: all in a file, and the first six in a plot.
+void add_learning_curves(const Plan& plan, const std::vector<Row>& rows, Result& result) {
+  post::Plot plot{"Learning curves",
+                  {"epoch"},
+                  {"loss on scaled outputs", units::number, true},
+                  {},
+                  "The first seed. Lines are for validation, and dashes for training, with dropout."};
+  std::string text = "setting,epoch,training_loss,validation_loss\n";
+  for (const Row& row : rows) {
+    if (!row.trials.front().contains("learning_curve")) continue;
+    const Json& curve = row.trials.front()["learning_curve"];
+    const std::vector<double> epochs = curve["epoch"], training = curve["training_loss"],
+                              validation = curve["validation_loss"];
+    for (std::size_t i = 0; i < epochs.size(); ++i)
+      text += fmt::format("{},{},{},{}\n", csv_text(name_of(plan, row)), cell(epochs[i]), cell(training[i]),
+                          cell(validation[i]));
+    const auto colour = static_cast<int>(plot.series.size() / 2);
+    if (colour == 6) continue;
+    plot.series.push_back({name_of(plan, row), epochs, validation, post::Series::Style::line, colour});
+    plot.series.push_back({"", epochs, training, post::Series::Style::dashes, colour});
+  }
+  if (plot.series.empty()) return;
+  result.files["learning_curves.csv"] = text;
+  result.report.parts.emplace_back(plot);
+}
+
+/// After how many curves a network's training is repaid, against each plain method at the same other settings.
+void add_break_even(const Plan& plan, const std::vector<Row>& rows, Result& result) {
+  const auto method = std::ranges::find(plan.factors, "calibration.method", &Plan::Factor::name);
+  if (method == plan.factors.end()) return;
+  const auto others = [&](const Row& row) {
+    std::vector<std::size_t> levels = row.setting.levels;
+    levels[method - plan.factors.begin()] = 0;
+    return levels;
+  };
+  post::TextTable table{"Curves after which the network has paid for itself",
+                        {"with the network", "against", "in FE runs", "in time"},
+                        {}};
+  for (const Row& network : rows) {
+    for (const Row& plain : rows) {
+      if (network.values("training.simulations").empty() || !plain.values("training.simulations").empty() ||
+          plain.values("simulations").empty() || others(network) != others(plain))
+        continue;
+      const auto curves = [&](const std::string& figure) {
+        const double saving = plain.mean(figure) - network.mean(figure);
+        return saving > 0 ? fmt::format("{:.0f}", std::ceil(network.mean("training." + figure) / saving)) : "never";
+      };
+      const auto& cells = table.rows.emplace_back(
+          std::vector{name_of(plan, network), name_of(plan, plain), curves("simulations"), curves("seconds.total")});
+      result.summary["break_even"].push_back(
+          {{"network", cells[0]}, {"against", cells[1]}, {"in_simulations", cells[2]}, {"in_time", cells[3]}});
+    }
+  }
+  if (!table.rows.empty()) result.report.parts.emplace_back(table);
+}
+
 }  // namespace
 
 std::vector<double> Row::values(const std::string& figure) const {
@@ -132,6 +188,8 @@ void describe(const Plan& plan, const std::vector<Row>& rows, const std::string&
   for (const std::string& figure : plotted)
     report.parts.emplace_back(
         bars_of(plan, rows.size() <= 100 ? std::span(rows) : std::span<const Row>(ranked).first(100), figure));
+  add_learning_curves(plan, rows, result);
+  add_break_even(plan, rows, result);
   report.parts.emplace_back(table);
 }
 

@@ -25,6 +25,24 @@ double strain_at(const Material& material, double plastic_strain) {
   return std::expm1(plastic_strain + material.yield_stress(plastic_strain).stress / material.elastic_modulus());
 }
 
+/// Every rank's runs in order, on all ranks.
+Family::Runs of_all_ranks(const Family::Runs& own, std::size_t parameters, std::size_t forces,
+                          const Communicator& ranks) {
+  std::vector<double> flat;
+  for (const Family::Run& run : own) {
+    for (const auto& part : {{static_cast<double>(run.number), run.stretch}, run.parameters, run.forces})
+      flat.insert(flat.end(), part.begin(), part.end());
+  }
+  flat = ranks.concatenate(flat);
+  Family::Runs all;
+  for (const double* row = flat.data(); row < flat.data() + flat.size(); row += 2 + parameters + forces) {
+    const double* middle = row + 2 + parameters;
+    all.push_back({static_cast<std::size_t>(row[0]), {row + 2, middle}, row[1], {middle, middle + forces}});
+  }
+  std::ranges::sort(all, {}, &Family::Run::number);
+  return all;
+}
+
 double offset_of(const Case& input) {
   return input.number_or(keys::strain_offset, input.has(keys::force_noise) ? 0 : 0.01);
 }
@@ -110,6 +128,7 @@ Family::Runs Family::simulate(bool is_validation, const Job& job) {
     throw failure("only {} of {} simulations ran to the end, so narrow training.vary; in one, {}", whole, design.size(),
                   std::ranges::max(job.ranks.all_gather(failure_text)));
   }
+  if (job.only_fills_memo) runs = of_all_ranks(runs, count, displacements_.size(), job.ranks);
   kept = runs;
   return runs;
 }

@@ -129,6 +129,11 @@ Candidate network_start(const Case& input, const InverseModel::Answer& answer, c
     start.input = start.input.with({{keys::elastic_modulus.name, input.number(calibration::keys::modulus)}});
     std::erase_if(start.ranges, [](const Range& range) { return range.name == keys::elastic_modulus.name; });
   }
+  if (const std::vector<Range> chosen = input.ranges(keys::fitted); !chosen.empty()) {
+    for (const Range& range : chosen)
+      start.input = start.input.with({{range.name, std::clamp(start.input.value(range.name), range.low, range.high)}});
+    return {start.input, chosen};
+  }
   if (input.text(keys::law) == "table") return start;
   for (const Range& wide : guess(input, input.text(keys::law), 0, tests, targets).ranges) {
     const auto own = std::ranges::find(start.ranges, wide.name, &Range::name);

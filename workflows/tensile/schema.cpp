@@ -11,13 +11,14 @@
 namespace lamina::tensile {
 namespace {
 
-/// A network of Meissner et al. (2020), Tables A3 and A7. A second hidden layer is linear there.
+/// A network of Meissner et al. (2020), Tables A3 and A7. A second hidden layer is linear there. How they scale
+/// the forces is not stated.
 surrogate::Preset paper(std::string_view name, std::string_view text, int batch, std::array<int, 2> widths,
                         std::string_view initialiser, std::string_view activation, double dropout,
                         std::string_view output_initialiser, std::string_view optimiser) {
   return {
       name, text,
-      fmt::format("scaling = 'min-max'\nschedule = 'constant'\nloss = 'squared'\nepochs = 250\nbatch = "
+      fmt::format("scaling = 'joint'\nschedule = 'constant'\nloss = 'squared'\nepochs = 250\nbatch = "
                   "{}\nhidden_layers = {}\nwidth = {}\n"
                   "initialiser = '{}'\nactivation = '{}'\ndropout = {}\noutput_initialiser = '{}'\noptimiser = '{}'\n"
                   "later = {{width = {}, initialiser = 'normal', activation = 'linear', dropout = 0.05}}",
@@ -54,6 +55,9 @@ const Key strength_spread = spread("training.strength_spread",
 const Key extension_spread = spread(
     "training.extension_spread",
     "The curves' last plastic strains differ by up to this much either way. The default is 0, or 40 % with `--like`.");
+const Key test_curve =
+    Key::of_kind(Key::Kind::path, "training.test_curve",
+                 "A table of displacement and force, taken as it is, on which the network is judged too.");
 const Key folds =
     Key::integer("training.folds", "Also cross-validate on this many folds of the training runs.").within(2, 100);
 
@@ -125,7 +129,8 @@ const Schema& schema() {
          {keys::material_file, keys::material_units, keys::material_id},
          loading_keys(),
          {lamina::keys::field_frames},
-         {keys::force_noise, keys::strain_offset, keys::strength_spread, keys::extension_spread, keys::folds},
+         {keys::force_noise, keys::strain_offset, keys::strength_spread, keys::extension_spread, keys::test_curve,
+          keys::folds},
          learning_keys(10'000, 1000, presets()),
          calibration::measurement_keys(),
          {law, keys::method, keys::network, keys::until, keys::each, keys::fitted, keys::card_units, keys::card_id}});

@@ -12,6 +12,7 @@
 #include "workflows/tensile/like.h"
 #include "workflows/tensile/material_file.h"
 #include "workflows/tensile/schema.h"
+#include "workflows/tensile/test_curve.h"
 
 namespace lamina::tensile {
 namespace {
@@ -181,6 +182,8 @@ Result train(const Case& given, const Job& job) {
   result.report.notes.push_back(
       fmt::format("{} runs to train on and {} to validate on, over {} keys; {} points on each curve.", wanted,
                   wanted_validation, family.ranges().size(), family.displacements().size()));
+  const std::vector<double> test_forces =
+      input.has(keys::test_curve) ? read_test_curve(input, family) : std::vector<double>{};
   if (job.only_checks) {
     result.report.answer = {"The case is sound."};
     return result;
@@ -189,6 +192,7 @@ Result train(const Case& given, const Job& job) {
   const Stopwatch watch;
   const Runs training = family.simulate(false, job);
   const Runs validation = family.simulate(true, job);
+  if (job.only_fills_memo) return result;
   const auto runs = static_cast<long>(job.ranks.sum(static_cast<double>(training.size() + validation.size())));
   result.summary.update({{"seconds", {{"simulate", seconds_of(watch, job)}}},
                          {"simulations", runs},
@@ -250,6 +254,7 @@ Result train(const Case& given, const Job& job) {
         "It learned curves without noise, so it does not suit measured ones. For those, leave out "
         "training.force_noise.");
   add_plots(family, validation, errors, result);
+  if (!test_forces.empty()) judge_on_test_curve(model, test_forces, family, result);
   return result;
 }
 

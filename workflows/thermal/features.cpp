@@ -4,6 +4,7 @@
 
 #include "calibration/sampling.h"
 #include "fem/thermal/process.h"
+#include "workflows/thermal/schema.h"
 
 namespace lamina::thermal {
 namespace {
@@ -70,9 +71,7 @@ fresh = near * torch.exp(-4.0 * age)
 more = torch.stack([p[0], p[1], p[2], p[4], first, torch.log(first), torch.log(square + 0.25), near, near * torch.clamp(g[0], -2.0, 2.0), dark, torch.log(g[8] + 0.05), torch.exp(-0.1 * torch.abs(p[5])), fresh, near * torch.clamp(age, 0.0, 2.0)])
 )";
 
-}  // namespace
-
-surrogate::Wrapping wrapping_for(std::string_view features, const Case& input, const std::vector<Range>& varied) {
+surrogate::Wrapping at_one_time(std::string_view features, const Case& input, const std::vector<Range>& varied) {
   const Process process(input.with(calibration::parameters_at(std::vector(varied.size(), 0.5), varied)));
   const auto& passes = process.path.passes();
   const Point& direction = passes.front().direction;
@@ -114,6 +113,24 @@ surrogate::Wrapping wrapping_for(std::string_view features, const Case& input, c
   return {text + "f = torch.cat([torch.sign(g) * torch.log(torch.abs(g) + torch.sqrt(g * g + 1.0)), more, " + settings +
               "])",
           "torch.exp(y)", names};
+}
+
+}  // namespace
+
+surrogate::Wrapping wrapping_for(const Case& input, const std::vector<Range>& varied) {
+  const surrogate::Wrapping one = at_one_time(input.text(keys::features), input, varied);
+  const long steps = input.integer(keys::recurrent_steps);
+  if (steps == 1) return one;
+  surrogate::Wrapping all{"asked = x\nearlier = []\n", one.result, {}};
+  for (long back = steps - 1; back >= 0; --back) {
+    const double lag = static_cast<double>(back) * input.number(keys::recurrent_interval);
+    all.features +=
+        fmt::format("x = asked.clone()\nx[:, {0}] = torch.relu(asked[:, {0}] - {1:e})\n{2}\nearlier.append(f)\n",
+                    Process(input).dimension, lag, one.features);
+    for (const std::string& name : one.names) all.names.push_back(fmt::format("{}, {:g} s before", name, lag));
+  }
+  all.features += "f = torch.cat(earlier)";
+  return all;
 }
 
 }  // namespace lamina::thermal

@@ -75,7 +75,8 @@ void Harvest::simulate_run(std::size_t run, const Communicator& ranks, Progress&
            ? 0.4
            : (by_runs && run >= first_validation_run && run < first_validation_run + validation_runs ? 1 : 0),
        held_out == "layers" ? validation_start(process) : process.end_time + 1,
-       is_physical_},
+       is_physical_,
+       input_.flag(keys::unborn_nodes)},
       random_for(input_, "rows").fork(run));
   MeltPool pool(process);
   (void)simulate(mesh, process, {&sampler, &pool}, progress);
@@ -87,6 +88,18 @@ void Harvest::simulate_run(std::size_t run, const Communicator& ranks, Progress&
 }
 
 void Harvest::gather(const Job& job) {
+  using Kept = std::tuple<std::vector<Sample>, std::vector<Sample>, PoolSize>;
+  std::any* kept = nullptr;
+  if (job.memo != nullptr) {
+    // One run is simulated faster than it is worth keeping, and only a few sets of rows fit.
+    const std::string name = identity();
+    if (!job.memo->contains(name) && job.memo->size() >= 8) job.memo->clear();
+    if (runs.size() > 1) kept = &(*job.memo)[name];
+  }
+  if (kept != nullptr && kept->has_value()) {
+    std::tie(training, validation, largest_pool) = std::any_cast<const Kept&>(*kept);
+    return;
+  }
   Progress progress = job.progress("simulating");
   // Room that is never touched costs nothing, and growing by doubling would.
   for (auto* samples : {&training, &validation}) samples->reserve(input_.integer(keys::most_rows) + runs.size());
@@ -98,6 +111,17 @@ void Harvest::gather(const Job& job) {
                [&](std::size_t run) { simulate_run(run, Communicator::self(), silent); });
   }
   share_out(job);
+  if (kept != nullptr) *kept = Kept(training, validation, largest_pool);
+}
+
+std::string Harvest::identity() const {
+  std::string text = fmt::format("{} {} {}", input_.without("training").to_toml(), held_out, is_physical_);
+  for (const Key* key : {&keys::most_rows, &keys::training_layers, &keys::adaptive_runs, &keys::unborn_nodes})
+    text += fmt::format(" {}", input_.number_or(*key, 0));
+  for (const Parameters& run : runs) {
+    for (const auto& [name, value] : run) text += fmt::format(" {} {}", name, value);
+  }
+  return text;
 }
 
 void Harvest::add_runs(const std::vector<Parameters>& more, const Job& job) {

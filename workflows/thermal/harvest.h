@@ -45,6 +45,8 @@ public:
   [[nodiscard]] post::Matrix matrix_of(std::string name, const std::vector<Sample>& samples) const;
 
 private:
+  /// All that the rows depend on.
+  [[nodiscard]] std::string identity() const;
   void share_out(const Job& job);
   void simulate_run(std::size_t run, const Communicator& ranks, Progress& progress);
 

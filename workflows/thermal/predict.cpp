@@ -24,9 +24,7 @@ void add_error_estimate(const Json& description, Result& result) {
 void add_costs(const Case& input, const Process& process, FieldModel model, Playback& playback, Result& result) {
   const std::vector<double> times = process.output_times();
   const Stopwatch for_probes;
-  for (const Key& key : input.members(keys::probes)) {
-    Point place{};
-    std::ranges::copy(input.numbers(key), place.begin());
+  for (const Point& place : probe_places(input, process.dimension)) {
     for (const double time : times) model.ask(place, time);
   }
   (void)model.answer();
@@ -38,22 +36,10 @@ void add_costs(const Case& input, const Process& process, FieldModel model, Play
 }
 
 Json verification_of(const SideBySide& both) {
-  const Table truth = both.solver.probe_table();
-  const Table guess = both.surrogate.probe_table();
-  Json figures{{"melt_pool_depth_error_percent",
-                DepthError(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), 0).percent()},
-               {"peak_temperature_error_percent", 100 * std::abs(both.hottest / both.hottest_in_solver - 1)}};
-  for (std::size_t i = 1; i < truth.size(); ++i) {
-    std::vector<Sample> samples;
-    std::vector<double> predicted;
-    for (std::size_t row = 0; row < truth[i].values.size(); ++row) {
-      if (std::isnan(truth[i].values[row])) continue;
-      samples.push_back({0, {}, static_cast<float>(truth[i].values[row]), 1, 1, 0, 0});
-      predicted.push_back(guess[i].values[row]);
-    }
-    figures["probes"][truth[i].name] = errors_of(samples, predicted, Communicator::self());
-  }
-  return figures;
+  return {{"melt_pool_depth_error_percent",
+           DepthError(both.solver.melt_pool_table(), both.surrogate.melt_pool_table(), 0).percent()},
+          {"peak_temperature_error_percent", 100 * std::abs(both.hottest / both.hottest_in_solver - 1)},
+          {"probes", probe_errors(both.solver.probe_table(), both.surrogate.probe_table())}};
 }
 
 }  // namespace

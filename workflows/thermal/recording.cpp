@@ -6,13 +6,6 @@
 namespace lamina::thermal {
 namespace {
 
-std::vector<Point> probe_places(const Case& input, int dimension) {
-  std::vector<Point> places;
-  for (const Key& key : input.members(keys::probes))
-    std::ranges::copy(input.numbers(key, dimension), places.emplace_back().begin());
-  return places;
-}
-
 /// The upright section through the path.
 Box section_of(const Process& process) {
   Box box = process.substrate;
@@ -30,6 +23,13 @@ Box section_of(const Process& process) {
 }
 
 }  // namespace
+
+std::vector<Point> probe_places(const Case& input, int dimension) {
+  std::vector<Point> places;
+  for (const Key& key : input.members(keys::probes))
+    std::ranges::copy(input.numbers(key, dimension), places.emplace_back().begin());
+  return places;
+}
 
 Mesh make_mesh(const Process& process, const Communicator& ranks) {
   Lattice lattice(process);

@@ -10,6 +10,8 @@
 
 namespace lamina::thermal {
 
+[[nodiscard]] std::vector<Point> probe_places(const Case& input, int dimension);
+
 /// The process's mesh on these ranks. One too large for the memory is refused first.
 [[nodiscard]] Mesh make_mesh(const Process& process, const Communicator& ranks);
 

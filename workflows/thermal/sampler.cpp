@@ -36,18 +36,21 @@ void Sampler::observe(const FieldView& view) {
     const std::uint64_t bits = Random(keys_[i] ^ moment).bits();
     const std::size_t part = static_cast<double>(bits & 0xFFFFFFU) * 0x1p-24 < share ? 1 : 0;
     const double draw = static_cast<double>(bits >> 24U) * 0x1p-40;
-    if (draw >= most_importance * thresholds_[part] || std::isnan(temperature[i]) || view.mesh.is_ghost[i] != 0)
+    const bool is_unborn = std::isnan(temperature[i]);
+    if (draw >= most_importance * thresholds_[part] || (is_unborn && !plan_.takes_unborn) || view.mesh.is_ghost[i] != 0)
       continue;
-    const double weight = importance(points[i], temperature[i], beam, view.time <= pass.end_time + instant);
+    const double value = is_unborn ? process_.feed_temperature : temperature[i];
+    const double weight = importance(points[i], value, beam, view.time <= pass.end_time + instant);
     if (draw >= weight * thresholds_[part]) continue;
     const auto narrow = [](double value) { return static_cast<float>(value); };
     parts_[part].push_back({view.time,
                             {narrow(points[i][0]), narrow(points[i][1]), narrow(points[i][2])},
-                            narrow(temperature[i]),
+                            narrow(value),
                             narrow(weight),
                             1,
                             narrow(draw / weight),
-                            plan_.run});
+                            plan_.run,
+                            is_unborn});
     if (parts_[part].size() > plan_.budgets[part] * 5 / 4 + 100) trim(part);
   }
 }

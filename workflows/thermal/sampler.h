@@ -16,7 +16,8 @@ struct Sample {
   float importance;  ///< 1 far from the beam, and more where fields are hot or steep
   float chance;      ///< with which it was kept
   float priority;
-  std::uint32_t run;
+  std::uint32_t run : 31;
+  bool is_unborn : 1;
 };
 
 /// Takes the nodes with material straight from the solver, and parts them into rows to train on and rows to validate
@@ -30,6 +31,7 @@ public:
     double validation_share = 0;           ///< of the rows
     double validation_after = 0;           ///< all later rows are for validation too
     bool favours_hot = true;
+    bool takes_unborn = false;  ///< nodes without material count too, at the feed temperature
   };
 
   Sampler(const Process& process, const Plan& plan, Random random) : process_(process), plan_(plan), random_(random) {}

@@ -20,6 +20,18 @@ const Key features = Key::choice(
      {"paper", "place, time, the beam's place and the offsets from it, as in Fetni et al. (2021)"},
      {"place-and-time", "only those"}},
     "The network's inputs, besides the varied keys. The recipe gives the default.");
+const Key recurrent_steps =
+    Key::integer(
+        "training.recurrent_steps",
+        "Above 1, the first layer is recurrent, and reads the inputs at this many times up to the one asked for.")
+        .within(1, 64)
+        .otherwise("1");
+const Key recurrent_interval =
+    Key::quantity("training.recurrent_interval", units::time, "Between those times.").positive(1e6).otherwise("1 s");
+const Key unborn_nodes =
+    Key::of_kind(Key::Kind::flag, "training.unborn_nodes",
+                 "Also learn the nodes without material, at the feed temperature, as Fetni et al. (2021) do.")
+        .otherwise("false");
 const Key hold_out = Key::choice("training.hold_out",
                                  {{"rows", "a random 40 % of the nodes and times (the default with nothing to vary)"},
                                   {"runs", "whole runs (the default with `training.vary`)"},
@@ -93,7 +105,8 @@ const Schema& schema() {
       {{lamina::keys::seed},
        process_keys(),
        {lamina::keys::field_frames, keys::probes},
-       {keys::features, keys::hold_out, keys::training_layers, keys::most_rows, keys::shown_run, keys::adaptive_runs},
+       {keys::features, keys::recurrent_steps, keys::recurrent_interval, keys::unborn_nodes, keys::hold_out,
+        keys::training_layers, keys::most_rows, keys::shown_run, keys::adaptive_runs},
        learning_keys(64, 8, presets()),
        {keys::model, keys::extrapolate, keys::verify, keys::map_axes, keys::map_points, keys::map_layer},
        keys::limits(),

@@ -7,7 +7,8 @@ namespace lamina::thermal {
 
 namespace keys {
 extern const Key probes;
-extern const Key features, hold_out, training_layers, most_rows, shown_run, adaptive_runs;
+extern const Key features, recurrent_steps, recurrent_interval, unborn_nodes, hold_out, training_layers, most_rows,
+    shown_run, adaptive_runs;
 extern const Key model, extrapolate, verify;
 extern const Key map_axes, map_points, map_layer, schedule_depth;
 /// One for each of `indicators()`.

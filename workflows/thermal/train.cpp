@@ -12,6 +12,19 @@
 namespace lamina::thermal {
 namespace {
 
+/// The errors at the probes over all times, with the feed temperature for the truth while there is no material.
+Json errors_with_unborn(const Case& input, Table truth, FieldModel model) {
+  const Process process(input);
+  const std::vector<Point> places = probe_places(input, process.dimension);
+  Table guess = truth;
+  for (std::size_t i = 1; i < truth.size(); ++i) {
+    std::ranges::replace_if(truth[i].values, [](double value) { return std::isnan(value); }, process.feed_temperature);
+    for (const double time : truth[0].values) model.ask(places[i - 1], time);
+    guess[i].values = model.answer();
+  }
+  return probe_errors(truth, guess);
+}
+
 /// Runs solver and surrogate on up to eight validation runs, for the errors of melt-pool depth and peak temperature.
 /// The one of `training.shown_run` goes into the report.
 void judge_runs(const Harvest& harvest, const surrogate::Model& model, const Job& job, Result& result) {
@@ -29,7 +42,12 @@ void judge_runs(const Harvest& harvest, const surrogate::Model& model, const Job
     worst = {std::max(worst[0], error.percent()),
              std::max(worst[1], std::abs(both.hottest / both.hottest_in_solver - 1))};
     both.surrogate.close(result);
-    if (is_shown) compare(both.solver, both.surrogate, result.report);
+    if (!is_shown) return;
+    compare(both.solver, both.surrogate, result.report);
+    result.summary["probes"] = probe_errors(both.solver.probe_table(), both.surrogate.probe_table());
+    if (input.flag(keys::unborn_nodes))
+      result.summary["with_unborn_nodes"]["probes"] =
+          errors_with_unborn(input, both.solver.probe_table(), {model, harvest.dimension, harvest.settings_of(run)});
   };
   const std::size_t count = harvest.validation_runs;
   const std::size_t shown = result.input.integer(keys::shown_run) - 1;
@@ -115,6 +133,9 @@ void add_answer(const Harvest& harvest, Result& result) {
 Result train(const Case& input, const Job& job) {
   const Case prepared = surrogate::with_preset(input, presets());
   surrogate::Recipe recipe = surrogate::read_recipe(prepared);
+  recipe.hidden.front().steps = input.integer(keys::recurrent_steps);
+  if (recipe.hidden.front().steps > 1 && recipe.scaling == "whitened")
+    throw input.error(keys::recurrent_steps, "whitening would mix the times; use another training.scaling");
   Harvest harvest(prepared);
   // A window of settings is more to learn than one run.
   if (!harvest.ranges.empty() && !input.has_value("training.steps")) recipe.steps *= 4;
@@ -126,7 +147,8 @@ Result train(const Case& input, const Job& job) {
   }
   if (input.integer(keys::shown_run) > static_cast<long>(harvest.validation_runs))
     throw input.error(keys::shown_run, "there are fewer validation runs");
-  require_memory(input.number(keys::most_rows) * 300 / job.ranks.size(), "this training", "lower training.rows");
+  require_memory(input.number(keys::most_rows) * (150 + 150 * input.number(keys::recurrent_steps)) / job.ranks.size(),
+                 "this training", "lower training.rows");
   result.report.title = "Thermal surrogate";
   result.report.notes.push_back(fmt::format("{} run(s) over {} varied key(s); at most {} rows to train on.",
                                             harvest.runs.size(), harvest.ranges.size(),
@@ -142,7 +164,7 @@ Result train(const Case& input, const Job& job) {
 
   const Stopwatch watch;
   harvest.gather(job);
-  const surrogate::Wrapping wrapping = wrapping_for(prepared.text(keys::features), input, harvest.ranges);
+  const surrogate::Wrapping wrapping = wrapping_for(prepared, harvest.ranges);
   if (const long more = input.integer(keys::adaptive_runs); more > 0)
     harvest.add_runs(least_sure_settings(harvest, more, wrapping, recipe, input, job), job);
   if (exports(input, job))
@@ -163,6 +185,11 @@ Result train(const Case& input, const Job& job) {
   add_importance(surrogate::Model({.result = wrapping.result}, some.inputs, network), some, wrapping.names, job,
                  result);
 
+  if (input.flag(keys::unborn_nodes)) {
+    result.summary["with_unborn_nodes"] =
+        errors_of(harvest.validation, harvest.apply(model, harvest.validation), job.ranks);
+    std::erase_if(harvest.validation, [](const Sample& sample) { return sample.is_unborn; });
+  }
   const std::vector<double> predicted = harvest.apply(model, harvest.validation);
   result.summary["validation"] = errors_of(harvest.validation, predicted, job.ranks);
   result.report.parts.emplace_back(parity_plot(harvest.validation, predicted));

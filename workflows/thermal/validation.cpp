@@ -31,6 +31,21 @@ Json errors_of(const std::vector<Sample>& samples, const std::vector<double>& pr
           {"rows", std::round(sums[rows])}};
 }
 
+Json probe_errors(const Table& solver, const Table& surrogate) {
+  Json figures = Json::object();
+  for (std::size_t i = 1; i < solver.size(); ++i) {
+    std::vector<Sample> samples;
+    std::vector<double> predicted;
+    for (std::size_t row = 0; row < solver[i].values.size(); ++row) {
+      if (std::isnan(solver[i].values[row])) continue;
+      samples.push_back({0, {}, static_cast<float>(solver[i].values[row]), 1, 1, 0, 0, false});
+      predicted.push_back(surrogate[i].values[row]);
+    }
+    figures[solver[i].name] = errors_of(samples, predicted, Communicator::self());
+  }
+  return figures;
+}
+
 Json error_estimate(const std::vector<Sample>& samples, const std::vector<double>& predicted,
                     const Communicator& ranks) {
   // Histograms over the logarithm of the error, for each half and each band of temperature.

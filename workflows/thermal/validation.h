@@ -12,6 +12,9 @@ inline constexpr double hot_above = 1500;
 [[nodiscard]] Json errors_of(const std::vector<Sample>& samples, const std::vector<double>& predicted,
                              const Communicator& ranks);
 
+/// The same for each probe, over the times at which it has material.
+[[nodiscard]] Json probe_errors(const Table& solver, const Table& surrogate);
+
 /// The relative error that 95 % of the rows stay under, below and above `hot_above`. It is found on one half of the
 /// runs, or of the times if there is one run, and checked on the other. Collective.
 [[nodiscard]] Json error_estimate(const std::vector<Sample>& samples, const std::vector<double>& predicted,
