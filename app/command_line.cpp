@@ -76,6 +76,8 @@ public:
     } else {
       app_->add_option(takes_model() ? "MODEL" : "CASE", source_,
                        takes_model() ? "The model's folder" : "The case file");
+      if (command.name == "calibrate")
+        app_->add_option("RECORD", files_, "Tables of temperatures over time, or of melt-pool sizes");
     }
     app_->add_option("-o,--output", output_, "Where results go. The default is named after the input and the command.")
         ->type_name("DIR");
@@ -86,7 +88,7 @@ public:
     app_->add_flag("--check", job_.only_checks,
                    "Read and check everything, say how large the job is, and run nothing.");
     app_->add_flag("-q,--quiet", job_.is_quiet = false, "Show no progress and no notes.");
-    if (command.name == "train" || command.name == "study")
+    if (command.can_resume())
       app_->add_flag("--resume", job_.resumes, "Go on from the folder's checkpoint, if it has one.");
     if (command.name == "simulate" || command.name == "predict" ||
         (command.name == "train" && command.problem == "thermal")) {
@@ -125,7 +127,8 @@ private:
   [[nodiscard]] bool takes_model() const {
     return command_.name == "predict" || command_.name == "map" || command_.name == "schedule";
   }
-  [[nodiscard]] std::string first_file(const Case& input) const { return input.text(schema_.at("measurement.files")); }
+  [[nodiscard]] std::string first_file(const Case& input) const { return input.text(files_key()); }
+  [[nodiscard]] const Key& files_key() const { return schema_.at("measurement.files"); }
 
   [[nodiscard]] Case read_case() const {
     const CLI::Option* like = app_->get_option_no_throw("--like");
@@ -137,7 +140,7 @@ private:
     Case input(schema_);
     if (!source_.empty())
       input = takes_model() && !source_.ends_with(".toml") ? thermal::case_of_model(source_) : input.with_file(source_);
-    if (!files_.empty()) input = input.with(schema_.at("measurement.files"), files_, "the command line");
+    if (!files_.empty()) input = input.with(files_key(), files_, "the command line");
     for (const std::string& setting : settings_) {
       const std::size_t sign = setting.find('=');
       if (sign == std::string::npos) throw input_error("--set {}: write KEY=VALUE, such as --set seed=2", setting);

@@ -18,6 +18,7 @@ struct Problem {
   double tolerance = 1e-6;  ///< the least relative gain in the sum that is worth another iteration
   int most_iterations = 50;
   Progress* progress = nullptr;
+  double least_move = 0;  ///< the least relative move that is worth another iteration, if not `step`
 
   /// The size of a parameter, against which steps are measured.
   [[nodiscard]] double scale(std::size_t i) const;

@@ -82,7 +82,7 @@ Fit least_squares(const Problem& problem) {
   options.logging_type = ceres::SILENT;
   options.max_num_iterations = problem.most_iterations;
   options.function_tolerance = problem.tolerance;
-  options.parameter_tolerance = problem.step;
+  options.parameter_tolerance = problem.least_move > 0 ? problem.least_move : problem.step;
   options.gradient_tolerance = 0;
   options.initial_trust_region_radius = 1 / problem.step;  // a rough model gets more damping
   options.max_num_line_search_step_size_iterations = 0;

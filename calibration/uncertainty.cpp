@@ -76,7 +76,7 @@ double Uncertainty::half_width(const std::vector<double>& slopes) const {
   return quantile * std::sqrt(std::max(variance, 0.0));
 }
 
-Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges) {
+Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges, double least_variance) {
   const auto count = static_cast<Eigen::Index>(ranges.size());
   const auto rows = static_cast<Eigen::Index>(fit.residuals.size());
   Matrix data(rows, count + 1);
@@ -87,8 +87,8 @@ Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges) {
   }
   data.col(count) = Eigen::Map<const Eigen::VectorXd>(fit.residuals.data(), rows);
   // As if each parameter had been measured once, to within ten times its range.
-  const Eigen::VectorXd ridge =
-      Eigen::VectorXd::Constant(count, std::max(0.01 * fit.cost() / static_cast<double>(rows), 1e-300));
+  const Eigen::VectorXd ridge = Eigen::VectorXd::Constant(
+      count, std::max({0.01 * fit.cost() / static_cast<double>(rows), 0.01 * least_variance, 1e-300}));
 
   // Correlation must earn its two parameters, by Akaike's criterion. It reaches over at most a quarter of the data.
   Candidate best = judge({}, data, ridge);
@@ -104,13 +104,14 @@ Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges) {
   const Eigen::MatrixXd prior = ridge.asDiagonal();
   const Eigen::MatrixXd inverse =
       (slopes.transpose() * slopes + prior).ldlt().solve(Eigen::MatrixXd::Identity(count, count));
-  const Eigen::MatrixXd covariance = best.variance * widths.asDiagonal() * inverse *
+  const Eigen::MatrixXd covariance = std::max(best.variance, least_variance) * widths.asDiagonal() * inverse *
                                      (slopes.transpose() * best.noise.times(slopes) + prior) * inverse *
                                      widths.asDiagonal();
   const double memory = best.noise.memory;
   const double independent =
       static_cast<double>(rows - count) / (1 + 2 * best.noise.share * memory * memory / (1 - memory * memory));
-  Uncertainty result{{}, t_quantile(std::max(independent, 2.0)), best.noise.share * memory};
+  Uncertainty result{
+      {}, t_quantile(best.variance < least_variance ? 1e6 : std::max(independent, 2.0)), best.noise.share * memory};
   for (const auto& row : covariance.rowwise()) result.covariance.emplace_back(row.begin(), row.end());
   return result;
 }

@@ -21,8 +21,8 @@ struct Uncertainty {
 
 /// The residuals are taken as white noise plus a first-order autoregression, whose sizes are found by restricted
 /// maximum likelihood. The covariance is then that of least squares under such noise. What the data leave open is
-/// bounded by the ranges.
-[[nodiscard]] Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges);
+/// bounded by the ranges. Where there are too few residuals to show their noise, give its `least_variance`.
+[[nodiscard]] Uncertainty uncertainty_of(const Fit& fit, const std::vector<Range>& ranges, double least_variance = 0);
 
 /// Half the 95 % interval of the mean of `values`; NaN for a single one.
 [[nodiscard]] double half_width_of_mean(const std::vector<double>& values);

@@ -15,12 +15,12 @@ function(find_plain_library name header)
   target_include_directories(external::${name} INTERFACE ${${name}_INCLUDE_DIR})
   target_link_libraries(external::${name} INTERFACE ${${name}_LIBRARY})
 endfunction()
+find_plain_library(csv csv.h)
 find_plain_library(udunits2 udunits2.h)
 if(LAMINA_ONLY_SURROGATE)
   return()
 endif()
 
-find_plain_library(csv csv.h)
 find_package(CLI11 REQUIRED)
 find_package(Ceres REQUIRED)
 set(HDF5_PREFER_PARALLEL ON)  # as deal.II does

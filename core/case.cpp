@@ -155,6 +155,13 @@ const std::vector<double>& Case::numbers(const Key& key, std::size_t count) cons
   return values;
 }
 
+double Case::unit(const Key& key, const Dimension& dimension) const {
+  const auto to_si = conversion(text(key), dimension);
+  if (!to_si)
+    throw error(key, "\"{}\" is not a unit of {}; use one such as {}", text(key), dimension.name, dimension.shown);
+  return to_si->scale;
+}
+
 std::vector<Key> Case::members(const Key& family) const {
   std::vector<Key> result;
   for (const Entry& entry : entries_) {

@@ -64,6 +64,8 @@ public:
   [[nodiscard]] const std::vector<double>& numbers(const Key& key, std::size_t count) const;
   [[nodiscard]] const std::vector<std::string>& words(const Key& key) const { return at(key).words; }
   [[nodiscard]] double number_or(const Key& key, double otherwise) const { return has(key) ? number(key) : otherwise; }
+  /// What one of the unit that a text key names is in SI.
+  [[nodiscard]] double unit(const Key& key, const Dimension& dimension) const;
   /// Whether the value was a percentage in place of the quantity.
   [[nodiscard]] bool is_share(const Key& key) const { return at(key).is_share; }
 

@@ -55,6 +55,11 @@ public:
   virtual void observe(const FieldView& view) = 0;
 };
 
+/// What an observer has noted so far, the same on all ranks, so that it can go on after a restart.
+struct Log {
+  std::vector<double> times, values;
+};
+
 using Observers = std::vector<FieldObserver*>;
 
 /// Shows the view to the observers that want this time. `make_view` is called only if there is one.

@@ -28,6 +28,14 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit) {
   return bytes;
 }
 
+std::string read_text(const std::filesystem::path& file, std::size_t limit) {
+  std::string text = read_file(file, limit);
+  if (text.find('\0') != std::string::npos)
+    throw input_error("{} is not plain text; save it as text or CSV, in UTF-8", file.string());
+  if (text.starts_with("\uFEFF")) text.erase(0, 3);
+  return text;
+}
+
 void write_file(const std::filesystem::path& file, std::string_view bytes) {
   std::error_code status;
   std::filesystem::create_directories(file.parent_path(), status);

@@ -9,6 +9,9 @@ namespace lamina {
 /// The bytes of a file. One that is missing, unreadable or larger than `limit` bytes is an input error.
 [[nodiscard]] std::string read_file(const std::filesystem::path& file, std::size_t limit);
 
+/// The same without a byte-order mark. A file that is not plain text is an input error.
+[[nodiscard]] std::string read_text(const std::filesystem::path& file, std::size_t limit);
+
 /// Writes the file whole or not at all, and makes its folder if need be.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 

@@ -39,7 +39,8 @@ Halo Halo::spread(std::span<const std::int32_t> places, std::size_t width) const
     for (Route& route : *routes) {
       std::vector<std::int32_t> wider;
       for (const std::int32_t node : route.places) {
-        std::ranges::copy(places.subspan(static_cast<std::size_t>(node) * width, width), std::back_inserter(wider));
+        std::ranges::copy_if(places.subspan(static_cast<std::size_t>(node) * width, width), std::back_inserter(wider),
+                             [](std::int32_t place) { return place >= 0; });
       }
       route.places = std::move(wider);
     }

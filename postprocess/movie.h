@@ -31,6 +31,8 @@ public:
   /// Collective.
   [[nodiscard]] Movie movie(std::string title, double liquidus, const Communicator& communicator) const;
 
+  [[nodiscard]] Probes& pixels() { return pixels_; }
+
 private:
   Frames frames_;
   Movie blank_;

@@ -72,9 +72,19 @@ std::vector<std::size_t> Probes::outside(const Communicator& communicator) const
   return missing;
 }
 
+Log Probes::save(const Communicator& communicator) const {
+  Log log{times_, values_};
+  communicator.max(log.values);
+  return log;
+}
+
+void Probes::restore(Log log) {
+  times_ = std::move(log.times);
+  values_ = std::move(log.values);
+}
+
 std::vector<double> Probes::values(const Communicator& communicator) const {
-  std::vector<double> all = values_;
-  communicator.max(all);
+  std::vector<double> all = save(communicator).values;
   std::ranges::replace(all, nothing, std::numeric_limits<double>::quiet_NaN());
   return all;
 }

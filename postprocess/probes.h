@@ -24,6 +24,10 @@ public:
   /// All places' values at one time after another; NaN where there was no material.
   [[nodiscard]] std::vector<double> values(const Communicator& communicator) const;
 
+  [[nodiscard]] Log save(const Communicator& communicator) const;
+
+  void restore(Log log);
+
 private:
   /// A place on a face or a corner lies in several cells, and has material once one of them does.
   struct Location {

@@ -58,15 +58,22 @@ std::string document(std::string_view type, std::string_view attributes, std::st
 
 }  // namespace
 
+std::string VtkSeries::name_of(std::size_t frame) { return fmt::format("fields/{:04}.vtu", frame); }
+
 void VtkSeries::observe(const FieldView& view) {
   const auto pieces = communicator_.gather(piece(view));
-  const std::string name = fmt::format("fields/{:04}.vtu", written_++);
-  index_ += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", view.time, name);
+  times_.push_back(view.time);
+  std::string name;
+  std::string index;
+  for (std::size_t frame = 0; frame < times_.size(); ++frame) {
+    name = name_of(frame);
+    index += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", times_[frame], name);
+  }
   communicator_.on_root([&] {
     write_file(folder_ / name,
                document("UnstructuredGrid", R"( header_type="UInt64" compressor="vtkZLibDataCompressor")",
                         std::accumulate(pieces.begin(), pieces.end(), std::string())));
-    write_file(folder_ / "fields.pvd", document("Collection", "", index_));
+    write_file(folder_ / "fields.pvd", document("Collection", "", index));
   });
 }
 

@@ -20,12 +20,17 @@ public:
   [[nodiscard]] bool wants(double time) override { return frames_.has(time); }
   void observe(const FieldView& view) override;
 
+  /// Of a frame's file, within the folder.
+  [[nodiscard]] static std::string name_of(std::size_t frame);
+  /// The times of the frames so far. To restore them, their files must be in the folder again.
+  [[nodiscard]] Log save() const { return {times_, {}}; }
+  void restore(Log log) { times_ = std::move(log.times); }
+
 private:
   std::filesystem::path folder_;
   Frames frames_;
   Communicator communicator_;
-  std::size_t written_ = 0;
-  std::string index_;
+  std::vector<double> times_;
 };
 
 }  // namespace lamina::post

@@ -3,6 +3,7 @@ add_library(lamina_workflows STATIC
   tensile/bench.cpp tensile/calibrate.cpp tensile/calibration_output.cpp tensile/direct.cpp tensile/family.cpp tensile/identification.cpp
   tensile/inverse_model.cpp tensile/like.cpp tensile/material_file.cpp tensile/misfit.cpp tensile/necking.cpp
   tensile/schema.cpp tensile/simulate.cpp tensile/specimens.cpp tensile/test_curve.cpp tensile/test_model.cpp tensile/train.cpp
+  thermal/calibrate.cpp thermal/record_misfit.cpp thermal/records.cpp thermal/restart.cpp
   thermal/adaptive.cpp thermal/features.cpp thermal/field_model.cpp thermal/indicators.cpp thermal/map.cpp
   thermal/schedule.cpp thermal/harvest.cpp thermal/predict.cpp thermal/recording.cpp thermal/sampler.cpp
   thermal/schema.cpp thermal/side_by_side.cpp thermal/simulate.cpp thermal/train.cpp thermal/validation.cpp)

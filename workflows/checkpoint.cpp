@@ -29,11 +29,12 @@ Checkpoint::~Checkpoint() {
 bool Checkpoint::is_stopping() { return stop_is_asked != 0; }
 
 Json Checkpoint::load() const {
+  Json saved;
+  Json bulk;
   std::string bytes;
   job_.ranks.on_root([&] {
     if (!job_.resumes || !std::filesystem::exists(job_.checkpoint)) return;
-    bytes = read_file(job_.checkpoint, 1U << 30U);
-    Json saved = Json::from_cbor(bytes, true, false);
+    saved = Json::from_cbor(read_file(job_.checkpoint, std::size_t{1} << 40U), true, false);
     const std::string name = job_.checkpoint.string();
     if (!saved.is_object() || saved["format"] != "lamina checkpoint")
       throw input_error("{} is damaged; start again with --overwrite and without --resume", name);
@@ -42,24 +43,28 @@ Json Checkpoint::load() const {
       throw input_error(
           "{} is from another case or seed; resume with those, or start again with --overwrite and without --resume",
           name);
+    if (saved["state"].contains("bulk")) bulk.swap(saved["state"]["bulk"]);
+    Json::to_cbor(saved["state"], bytes);
   });
   bytes = job_.ranks.all_gather(bytes).front();
-  return bytes.empty() ? Json() : Json::from_cbor(bytes)["state"];
+  Json state = bytes.empty() ? Json() : Json::from_cbor(bytes);
+  if (!bulk.is_null()) state["bulk"] = std::move(bulk);
+  return state;
 }
 
 void Checkpoint::offer(double interval, const std::function<Json()>& state) {
   if (job_.checkpoint.empty()) return;
-  const bool stops = job_.ranks.max(stop_is_asked) > 0;
-  if (!stops && seconds_of(since_save_, job_) < interval) return;
+  const double urge = job_.ranks.max(is_stopping() ? 2 : (since_save_.seconds() >= interval ? 1 : 0));
+  if (urge == 0) return;
+  const Json saved{
+      {"format", "lamina checkpoint"}, {"version", format_version}, {"identity", identity_}, {"state", state()}};
   job_.ranks.on_root([&] {
     std::string bytes;
-    Json::to_cbor(
-        {{"format", "lamina checkpoint"}, {"version", format_version}, {"identity", identity_}, {"state", state()}},
-        bytes);
+    Json::to_cbor(saved, bytes);
     write_file(job_.checkpoint, bytes);
   });
   since_save_ = {};
-  if (stops) throw Error(Status::stopped, "stopped by a signal; run the same command with --resume to go on");
+  if (urge == 2) throw Error(Status::stopped, "stopped by a signal; run the same command with --resume to go on");
 }
 
 }  // namespace lamina

@@ -18,12 +18,12 @@ public:
   ~Checkpoint();
 
   /// What was saved, if the job resumes and there is a checkpoint; else null. One of another identity is an input
-  /// error.
+  /// error. Only the root gets its member `bulk`.
   [[nodiscard]] Json load() const;
   /// Whether a signal has come to this rank. Not collective.
   [[nodiscard]] static bool is_stopping();
   /// Saves the root's state if the last save is `interval` seconds old, or if a signal came, which then stops the
-  /// program.
+  /// program. `state` is called on all ranks.
   void offer(double interval, const std::function<Json()>& state);
 
 private:

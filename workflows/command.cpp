@@ -61,7 +61,7 @@ const std::vector<Command>& commands() {
        "simulate",
        "Run one finite-element deposition",
        thermal::simulate,
-       {"probes.csv", "melt_pool.csv", "fields.pvd", "fields"}},
+       {"probes.csv", "melt_pool.csv", "layers.csv", "fields.pvd", "fields"}},
       {"thermal",
        "train",
        "Simulate and train the surrogate",
@@ -72,6 +72,11 @@ const std::vector<Command>& commands() {
        "Write what simulate writes, from the surrogate",
        thermal::predict,
        {"probes.csv", "melt_pool.csv", "fields.pvd", "fields"}},
+      {"thermal",
+       "calibrate",
+       "Fit keys of a case to thermocouple records and melt-pool sizes",
+       thermal::calibrate,
+       {"fit.csv", "fitted.toml"}},
       {"thermal",
        "map",
        "Map melt pool and temperatures over two settings, from the surrogate",
@@ -118,8 +123,7 @@ std::string execute(const Command& command, const Case& input, Job job, const st
     if (!writes) return;
     std::vector<std::string> names = job.only_checks ? std::vector<std::string>{} : command.results;
     names.insert(names.end(), {"report.html", "case.toml", "summary.json"});
-    const bool keeps_checkpoints = command.name == "train" || command.name == "study";
-    if (keeps_checkpoints && !job.resumes) names.emplace_back("checkpoint");
+    if (command.can_resume() && !job.resumes) names.insert(names.end(), {"checkpoint", "checkpoint.fields"});
     folder.emplace(output, names, overwrite || holds_only_a_check(output));
   });
   if (!job.only_checks) {
@@ -141,7 +145,9 @@ std::string execute(const Command& command, const Case& input, Job job, const st
     add_common_files(result);
     for (const auto& [name, bytes] : result.files) write_file(folder->draft() / name, bytes);
     folder->commit();
-    if (job.resumes && !job.only_checks) std::filesystem::remove(job.checkpoint);
+    for (const char* name : {"checkpoint", "checkpoint.fields"}) {
+      if (job.resumes && !job.only_checks) std::filesystem::remove_all(output / name);
+    }
   });
   if (!result.failure.empty()) throw failure("{}; see {}", result.failure, (output / "report.html").string());
   return text_of(result.report, job.is_quiet) +

@@ -14,6 +14,10 @@ struct Command {
   std::string_view text;
   Result (*run)(const Case&, const Job&);
   std::vector<std::string> results;  ///< what it may write, besides the summary, the report and the case
+
+  [[nodiscard]] bool can_resume() const {
+    return name == "train" || name == "study" || (name == "simulate" && problem == "thermal");
+  }
 };
 
 [[nodiscard]] const std::vector<Command>& commands();

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "calibration/data/cells.h"
+#include "core/cells.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -176,11 +176,7 @@ std::string DataTable::listing() const {
 }
 
 std::vector<DataTable> read_tables(const std::filesystem::path& file, std::size_t fewest_rows) {
-  const std::string bytes = read_file(file, 1U << 30U);
-  std::string_view text = bytes;
-  if (text.find('\0') != std::string_view::npos)
-    throw input_error("{} is not plain text; save it as CSV in UTF-8", file.string());
-  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+  const std::string text = read_text(file, 1U << 30U);
   const Dialect dialect = find_dialect(text, file.string());
   BlockReader reader(dialect, file.string());
   for_each_row(text, dialect.separator, [&](auto row, std::size_t line) { reader.add(row, line); });

@@ -11,7 +11,6 @@ struct GrippedLayout {
   std::vector<bool> is_moving;
 };
 
-/// Reads an ASCII Gmsh file, version 2.2 or 4.1. deal.II's reader drops the names of the groups.
 [[nodiscard]] GrippedLayout read_gmsh(const Specimen& specimen);
 
 }  // namespace lamina::tensile

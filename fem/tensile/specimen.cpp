@@ -62,10 +62,10 @@ Specimen read_file_specimen(const Case& input) {
          {&keys::width, &keys::diameter, &parallel_length, &end_width, &shoulder_radius, &keys::grip_distance,
           &keys::ends, &keys::imperfection, &keys::cells, &keys::cell_size, &keys::growth},
          "the mesh file settles this");
-  const auto unit = conversion(input.text(mesh_unit), units::length);
-  if (!unit) throw input.error(mesh_unit, "\"{}\" is not a unit of length", input.text(mesh_unit));
+
   Specimen s;
-  s.file = {input.text(keys::mesh_file), unit->scale, input.has(fixed_grip) ? input.text(fixed_grip) : "fixed",
+  s.file = {input.text(keys::mesh_file), input.unit(mesh_unit, units::length),
+            input.has(fixed_grip) ? input.text(fixed_grip) : "fixed",
             input.has(moving_grip) ? input.text(moving_grip) : "moving"};
   s.is_clamped = true;
   s.model = input.has(keys::model) ? read_model(input, input.text(keys::model) == "axisymmetric")

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
+
+#include "core/table.h"
 
 namespace lamina::thermal {
 
@@ -12,6 +15,22 @@ namespace {
 
 Key temperature(const std::string& name, std::string help) {
   return Key::quantity(name, units::temperature, std::move(help)).positive(1e4);
+}
+
+/// The factor rises evenly from 1 at the solidus, over the melting range or at least a kelvin.
+void raise_melt_conductivity(Alloy& alloy, double factor) {
+  const Alloy plain = alloy;
+  const std::array range{alloy.solidus, std::max(alloy.liquidus, alloy.solidus + 1)};
+  std::set<double> knots(plain.temperatures.begin(), plain.temperatures.end());
+  knots.insert(range.begin(), range.end());
+  alloy.temperatures.assign(knots.begin(), knots.end());
+  alloy.conductivity.clear();
+  alloy.specific_heat.clear();
+  for (const double knot : knots) {
+    alloy.conductivity.push_back(interpolate(plain.temperatures, plain.conductivity, knot) *
+                                 interpolate(range, std::array{1.0, factor}, knot));
+    alloy.specific_heat.push_back(interpolate(plain.temperatures, plain.specific_heat, knot));
+  }
 }
 
 }  // namespace
@@ -34,12 +53,15 @@ AlloyKeys::AlloyKeys(const std::string& name, std::string help)
       latent_heat(
           Key::quantity(name + ".latent_heat", units::specific_energy, "Released evenly between solidus and liquidus.")
               .within(0, 1e8)),
+      melt_factor(Key::quantity(name + ".melt_conductivity_factor", units::number,
+                                "Raises the liquid's conductivity, to stand for flow in the pool. The default is 1.")
+                      .within(1, 100)),
       boiling_point(temperature(name + ".boiling_point", "A run that passes it gets a warning.")),
       emissivity(Key::quantity(name + ".emissivity", units::number, "Of the free faces.").within(0, 1)) {}
 
 std::vector<Key> AlloyKeys::all() const {
-  return {source,  density,  temperatures, conductivity,  specific_heat,
-          solidus, liquidus, latent_heat,  boiling_point, emissivity};
+  return {source,   density,     temperatures, conductivity,  specific_heat, solidus,
+          liquidus, latent_heat, melt_factor,  boiling_point, emissivity};
 }
 
 Alloy read_alloy(const Case& input, const AlloyKeys& keys) {
@@ -63,11 +85,13 @@ Alloy read_alloy(const Case& input, const AlloyKeys& keys) {
   alloy.conductivity = at_temperatures(keys.conductivity);
   alloy.specific_heat = at_temperatures(keys.specific_heat);
 
-  const bool melts = input.has(keys.solidus) || input.has(keys.liquidus) || input.has(keys.latent_heat);
+  const bool melts =
+      input.has(keys.solidus) || input.has(keys.liquidus) || input.has(keys.latent_heat) || input.has(keys.melt_factor);
   alloy.solidus = melts ? input.number(keys.solidus) : never;
   alloy.liquidus = melts ? input.number(keys.liquidus) : never;
   alloy.latent_heat = melts ? input.number(keys.latent_heat) : 0;
   if (alloy.liquidus < alloy.solidus) throw input.error(keys.liquidus, "the liquidus must not lie below the solidus");
+  if (input.has(keys.melt_factor)) raise_melt_conductivity(alloy, input.number(keys.melt_factor));
   return alloy;
 }
 

@@ -12,8 +12,8 @@ struct AlloyKeys {
   AlloyKeys(const std::string& name, std::string help);
   [[nodiscard]] std::vector<Key> all() const;
 
-  Key source, density, temperatures, conductivity, specific_heat, solidus, liquidus, latent_heat, boiling_point,
-      emissivity;
+  Key source, density, temperatures, conductivity, specific_heat, solidus, liquidus, latent_heat, melt_factor,
+      boiling_point, emissivity;
 };
 
 /// Properties that are straight lines between `temperatures` and constant outside them. Latent heat is released

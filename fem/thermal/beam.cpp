@@ -1,62 +1,61 @@
 #include "fem/thermal/beam.h"
 
-#include <algorithm>
 #include <cmath>
 
+#include "fem/thermal/path_file.h"
+
 namespace lamina::thermal {
+namespace {
 
-void BeamLoad::integrate(int axis, double centre) {
-  constexpr double reach = 2;  // radii; a millionth of the power lies beyond, and is shared among the rest
-  const bool is_height = axis == mesh_.lattice.dimension() - 1;
-  const double radius = is_height ? beam_.depth : beam_.radius;
-  const auto& lines = mesh_.lattice.lines(axis);
-  const auto first = std::upper_bound(lines.begin() + 1, lines.end() - 1, centre - reach * radius) - 1;
-  const auto last = std::lower_bound(first + 1, lines.end() - 1, is_height ? centre - 1e-10 : centre + reach * radius);
+const std::vector<Beam::Shape>& shapes() {
+  constexpr auto bell = [](double square) { return std::exp(-3 * square); };
+  constexpr auto under_bell = [](double depth) { return std::erf(std::sqrt(3.0) * depth); };
+  static const std::vector<Beam::Shape> table{
+      {"gaussian", "exp(-3 r²/radius² - 3 d²/depth²), at the depth d below the top of the layer", 1.75, bell,
+       under_bell},
+      {"goldak", "the same, with `front_length` and `rear_length` for the radius along the path", 1.75, bell,
+       under_bell},
+      {"top-hat", "even, in a cylinder of that radius and depth", 1,
+       [](double square) { return square <= 1 ? 1.0 : 0.0; }, [](double depth) { return std::min(depth, 1.0); }},
+  };
+  return table;
+}
 
-  const auto up_to = [&](double x) { return std::erf(std::sqrt(3.0) * (x - centre) / radius); };
-  Profile& profile = profiles_[axis];
-  profile.first = static_cast<int>(first - lines.begin());
-  profile.cells.clear();
-  double left = up_to(*first);
-  for (auto line = first; line != last; ++line) {
-    const double middle = up_to((line[0] + line[1]) / 2);
-    const double right = up_to(line[1]);
-    profile.cells.push_back({middle - left, right - middle});
-    left = right;
+Key length(std::string name, std::string help) {
+  return Key::quantity(std::move(name), units::length, std::move(help)).within(1e-7, 100);
+}
+
+const Key shape_key =
+    Key::choice("beam.shape", choices_of(shapes()), "The density of its power.").otherwise("gaussian");
+const Key absorptivity_key =
+    Key::quantity("beam.absorptivity", units::number, "The part of the power that the material takes.").within(0, 1);
+const Key radius_key = length("beam.radius", "The radius in that formula.");
+const Key depth_key = length("beam.depth", "The depth in it.");
+const Key front_key = length("beam.front_length",
+                             "Of Goldak's front half. The halves' powers are as their lengths, so they join smoothly.");
+const Key rear_key = length("beam.rear_length", "Of its rear half.");
+
+}  // namespace
+
+std::vector<Key> beam_keys() {
+  return {keys::power, absorptivity_key, shape_key, radius_key, depth_key, front_key, rear_key};
+}
+
+Beam::Beam(const Case& input)
+    : shape(&choose(shapes(), input.text(shape_key))),
+      absorptivity(input.number(absorptivity_key)),
+      radius(input.number(radius_key)),
+      depth(input.number(depth_key)),
+      front(shape->name == "goldak" ? input.number(front_key) : radius),
+      rear(shape->name == "goldak" ? input.number(rear_key) : radius) {
+  for (const Key* key : {&front_key, &rear_key}) {
+    if (shape->name != "goldak" && input.has(*key)) throw input.error(*key, "this goes with beam.shape = \"goldak\"");
   }
 }
 
-std::span<const BeamLoad::Share> BeamLoad::at(const Point& centre, std::span<const std::uint8_t> is_born) {
-  for (int axis = 0; axis < mesh_.lattice.dimension(); ++axis) integrate(axis, centre[axis]);
-  shares_.clear();
-  double total = 0;
-  Index index{0, 0, profiles_[2].first};
-  for (const auto& z : profiles_[2].cells) {
-    index[1] = profiles_[1].first;
-    for (const auto& y : profiles_[1].cells) {
-      index[0] = profiles_[0].first;
-      for (const auto& x : profiles_[0].cells) {
-        const std::int32_t cell = mesh_.cell_at(index);
-        ++index[0];
-        if (cell < 0 || is_born[cell] == 0) continue;
-        Share& share = shares_.emplace_back();
-        share.cell = cell;
-        for (unsigned c = 0; c < 8; ++c) share.corners[c] = x[c & 1U] * y[c >> 1U & 1U] * z[c >> 2U];
-        if (static_cast<std::size_t>(cell) < mesh_.owned_cells) total += (x[0] + x[1]) * (y[0] + y[1]) * (z[0] + z[1]);
-      }
-      ++index[1];
-    }
-    ++index[2];
-  }
-  total = mesh_.communicator.sum(total);
-  if (!(total > 0)) {
-    throw input_error("path: the beam meets no material at x = {}; use cells smaller than its radius and depth",
-                      units::length.format(centre[0]));
-  }
-  for (Share& share : shares_) {
-    for (double& part : share.corners) part *= 1 / total;
-  }
-  return shares_;
+double Beam::density(double ahead, double aside) const {
+  const double along = ahead / (ahead > 0 ? front : rear);
+  return shape->density(along * along + aside * aside / (radius * radius));
 }
 
 }  // namespace lamina::thermal

@@ -1,42 +1,35 @@
 #pragma once
 
-#include <array>
-#include <span>
-#include <vector>
+#include <algorithm>
+#include <string_view>
 
-#include "fem/thermal/mesh.h"
+#include "core/case.h"
 
 namespace lamina::thermal {
 
-/// Shares the beam's power among the nodes. The Gaussian is integrated exactly, so a beam smaller than a cell loses
-/// nothing.
-class BeamLoad {
-public:
-  /// The part of the power that the corners of one cell take from it.
-  struct Share {
-    std::int32_t cell;
-    std::array<double, 8> corners;
+[[nodiscard]] std::vector<Key> beam_keys();
+
+/// How the absorbed power is spread around the beam's axis, and below the top of the layer.
+struct Beam {
+  /// One row of the table of shapes. Lengths are over the beam's own.
+  struct Shape {
+    std::string_view name;
+    std::string_view text;
+    double reach;                      ///< past which there is no power, or less than 1e-4 of it
+    double (*density)(double square);  ///< at this squared distance from the axis
+    double (*share_above)(double depth);
   };
 
-  BeamLoad(const Mesh& mesh, const Process::Beam& beam) : mesh_(mesh), beam_(beam) {}
+  explicit Beam(const Case& input);
 
-  /// The shares of the born cells near `centre`, ghost cells included. Over all ranks' own cells they sum to 1.
-  /// Collective.
-  [[nodiscard]] std::span<const Share> at(const Point& centre, std::span<const std::uint8_t> is_born);
+  const Shape* shape;
+  double absorptivity, radius, depth;
+  double front, rear;  ///< its lengths ahead and behind; the radius unless it is Goldak's
 
-private:
-  /// The Gaussian's integrals along one axis, for the two ends of each cell from `first` on.
-  struct Profile {
-    int first = 0;
-    std::vector<std::array<double, 2>> cells{{1, 0}};
-  };
-
-  void integrate(int axis, double centre);
-
-  const Mesh& mesh_;
-  Process::Beam beam_;
-  std::array<Profile, 3> profiles_;
-  std::vector<Share> shares_;
+  [[nodiscard]] bool is_gaussian() const { return shape->name == "gaussian"; }
+  /// In any level direction.
+  [[nodiscard]] double reach() const { return shape->reach * std::max({radius, front, rear}); }
+  [[nodiscard]] double density(double ahead, double aside) const;
 };
 
 }  // namespace lamina::thermal

@@ -3,8 +3,12 @@
 #include <cmath>
 #include <limits>
 
+#include "core/table.h"
+
 namespace lamina::thermal {
 namespace {
+
+constexpr Extremes none{std::numeric_limits<double>::max(), 0};
 
 std::vector<EnthalpyTable> tables_of(const Process& process) {
   std::vector<EnthalpyTable> tables;
@@ -25,205 +29,233 @@ double Energy::error() const {
 }
 
 HeatField::HeatField(const Mesh& mesh, const Process& process)
-    : mesh_(mesh),
+    : body(mesh, process),
+      tables(tables_of(process)),
+      // Slots without material wait at the feed temperature.
+      enthalpy(body.slots.size(), tables.back().enthalpy(process.feed_temperature)),
+      mesh_(mesh),
       process_(process),
-      view_(mesh.view()),
-      slots_(mesh, process.alloys.size()),
       node_halo_(mesh.halo),
-      slot_halo_(mesh.halo.spread(slots_.all(), process.alloys.size())),
-      beam_(mesh, process.beam),
-      tables_(tables_of(process)),
-      surfaces_(tables_.size(), Surface(slots_.size())),
-      // Unborn slots wait at the feed temperature.
-      enthalpy_(slots_.size(), tables_.back().enthalpy(process.feed_temperature)),
-      potential_(slots_.size()),
-      next_potential_(slots_.size()),
-      inverse_volume_(slots_.size()),
-      is_born_(view_.cells()),
-      temperature_(view_.points.size()),
-      feed_enthalpy_(enthalpy_.front()) {
-  for (int axis = 0; axis < process.dimension; ++axis) weights_[axis].resize(slots_.size());
-  const double initial = tables_.front().enthalpy(process.initial_temperature);
-  extremes_ = {{initial, initial}, {std::numeric_limits<double>::max(), 0}};
-  for (std::size_t cell = 0; cell < view_.cells(); ++cell) {
-    if (mesh.alloys[cell] == 0) add_cell(cell, initial);
-  }
-  slot_halo_.update(potential_);
-  stored_at_start_ = stored();
-}
+      beam_(mesh, process, body),
+      feed_enthalpy_(enthalpy.front()),
+      now_(tables.size(), none),
+      so_far_(now_),
+      potential_(enthalpy.size()),
+      next_potential_(enthalpy.size()),
+      temperature_(mesh.nodes.size()) {}
 
-double HeatField::volume_of(std::size_t cell) const {
-  double volume = process_.thickness;
-  for (int axis = 0; axis < process_.dimension; ++axis) volume *= mesh_.lattice.width(axis, mesh_.cells[cell][axis]);
-  return volume;
-}
-
-void HeatField::add_cell(std::size_t cell, double enthalpy) {
-  is_born_[cell] = 1;
-  const auto alloy = static_cast<std::size_t>(mesh_.alloys[cell]);
-  const auto corners = view_.cell(cell);
-  const double share = volume_of(cell) / static_cast<double>(corners.size());
-  for (std::size_t corner = 0; corner < corners.size(); ++corner) {
-    const std::int32_t slot = slots_.of(corners[corner], alloy);
-    last_born_slot_ = std::max(last_born_slot_, slot);
-    for (int axis = 0; axis < process_.dimension; ++axis) {
-      const double width = mesh_.lattice.width(axis, mesh_.cells[cell][axis]);
-      if ((corner >> axis & 1U) == 0) weights_[axis][slot] += 2 * share / (width * width);
+void HeatField::add(std::span<const Piece> pieces, double time) {
+  const std::array brought{std::array{tables.front().enthalpy(process_.initial_temperature), 0.0},
+                           std::array{tables.front().enthalpy(process_.feed_temperature), feed_enthalpy_}};
+  for (const Piece& piece : pieces) {
+    const auto alloy = static_cast<std::size_t>(mesh_.alloys[piece.cell]);
+    const bool is_deposit = piece.time >= 0;
+    const double own = brought[is_deposit ? 1 : 0][alloy];
+    const double volume = body.add(piece, own, enthalpy);
+    (is_deposit ? own_energy.fed : own_energy.stored) += (is_deposit ? own : -own) * volume;
+    deposited_volume += is_deposit ? volume : 0;
+    widen(now_[alloy], {own, own});
+    for (const std::int32_t node : mesh_.view().cell(piece.cell)) {
+      const std::int32_t slot = body.slots.of(node, alloy);
+      potential_[slot] = tables[alloy].potential(enthalpy[slot]);
     }
-    if (view_.is_ghost[corners[corner]] != 0) continue;
-    const double old_volume = inverse_volume_[slot] > 0 ? 1 / inverse_volume_[slot] : 0;
-    inverse_volume_[slot] = 1 / (old_volume + share);
-    enthalpy_[slot] = std::lerp(enthalpy_[slot], enthalpy, share / (old_volume + share));
-    potential_[slot] = tables_[alloy].potential(enthalpy_[slot]);
   }
-  for (int axis = 0; axis < process_.dimension; ++axis) {
-    for (const int side : {0, 1}) {
-      const std::int32_t neighbour = mesh_.cell_at(shifted(mesh_.cells[cell], axis, 2 * side - 1));
-      if (neighbour >= 0 && is_born_[neighbour] != 0) {
-        change_face(neighbour, axis, 1 - side, -1);
-      } else {
-        change_face(cell, axis, side, 1);
+  own_energy.lost += settle(time);
+  note_extremes();
+}
+
+void HeatField::merge_planes(double lowest_beam, double time) {
+  const std::size_t before = body.merged.size();
+  body.merge_planes(lowest_beam, enthalpy);
+  if (mesh_.communicator.max(body.merged.size() > before ? 1 : 0) > 0) refresh(time);
+}
+
+void HeatField::refresh(double time) {
+  now_.assign(tables.size(), none);
+  for (std::int32_t slot = 0; slot < std::ssize(enthalpy); ++slot) {
+    if (body.inverse_volume[slot] == 0) continue;
+    potential_[slot] = tables[body.slots.alloy(slot)].potential(enthalpy[slot]);
+    widen(now_[body.slots.alloy(slot)], {enthalpy[slot], enthalpy[slot]});
+  }
+  own_energy.lost += settle(time);
+}
+
+double HeatField::cool(double seconds, const std::optional<Point>& nozzle, std::span<double> from,
+                       double factor) const {
+  const Surroundings& air = process_.surroundings;
+  const auto fourth = [](double t) { return (t * t) * (t * t); };
+  const bool blows = nozzle && air.jet_convection > 0;
+  const double ambient = air.temperature;
+  double total = 0;
+  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
+    const double radiance = stefan_boltzmann * process_.alloys[alloy].emissivity;
+    const EnthalpyTable& table = tables[alloy];
+    for (const Surface::Patch& patch : body.surfaces[alloy].patches()) {
+      double convection = patch.convection;
+      if (blows) {
+        double square = 0;
+        for (int a = 0; a < 3; ++a)
+          square += std::pow((mesh_.points[body.slots.node(patch.slot)][a] - (*nozzle)[a]) / air.jet_radius, 2);
+        if (square < 4) convection += patch.free_area * air.jet_convection * std::exp(-3 * square);
       }
+      const double temperature = table.temperature(enthalpy[patch.slot]);
+      const double loss = seconds * (convection * (temperature - ambient) +
+                                     patch.free_area * radiance * (fourth(temperature) - fourth(ambient)));
+      from[patch.slot] -= factor * loss * body.inverse_volume[patch.slot];
+      total += loss;
     }
   }
+  return total;
 }
 
-void HeatField::change_face(std::size_t cell, int axis, int side, int sign) {
-  const auto alloy = static_cast<std::size_t>(mesh_.alloys[cell]);
-  const auto corners = view_.cell(cell);
-  const int index = mesh_.cells[cell][axis];
-  const double area = 2 * volume_of(cell) / mesh_.lattice.width(axis, index) / static_cast<double>(corners.size());
-  const bool is_bottom = axis == process_.up() && index + side == 0;
-  const double convection =
-      area * (is_bottom ? process_.surroundings.bottom_convection : process_.surroundings.convection);
-  const double radiation = is_bottom ? 0 : area * stefan_boltzmann * process_.alloys[alloy].emissivity;
-  for (std::size_t corner = 0; corner < corners.size(); ++corner) {
-    if (static_cast<int>(corner >> axis & 1U) != side || view_.is_ghost[corners[corner]] != 0) continue;
-    surfaces_[alloy].change(slots_.of(corners[corner], alloy), sign, convection, radiation);
-  }
-}
-
-void HeatField::add_cells(std::span<const std::int32_t> cells) {
-  for (const std::size_t cell : cells) {
-    add_cell(cell, feed_enthalpy_);
-    if (cell < view_.owned_cells) energy_.fed += feed_enthalpy_ * volume_of(cell);
-  }
-  widen(extremes_[1], {feed_enthalpy_, feed_enthalpy_});
-  level_joints();
-  slot_halo_.update(potential_);
-}
-
-void HeatField::heat(const Point& beam, double joules) {
-  if (mesh_.communicator.is_root()) energy_.absorbed += joules;
-  for (const auto& [cell, parts] : beam_.at(beam, is_born_)) {
-    const auto corners = view_.cell(cell);
-    const auto alloy = static_cast<std::size_t>(mesh_.alloys[cell]);
-    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
-      const std::int32_t slot = slots_.of(corners[corner], alloy);
-      enthalpy_[slot] += joules * parts[corner] * inverse_volume_[slot];
-    }
-  }
-}
-
-void HeatField::advance(double step, const std::optional<Point>& beam, double power_factor) {
-  // Losses, beam and conduction all see the temperatures of the step's start: the first comes first, and the last reads
-  // θ.
-  for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
-    energy_.lost +=
-        surfaces_[alloy].cool(tables_[alloy], process_.surroundings.temperature, step, inverse_volume_, enthalpy_);
-  }
-  if (beam) heat(*beam, power_factor * process_.beam.absorbed_power * step);
-  const SweepArrays arrays{process_.dimension,     {weights_[0].data(), weights_[1].data(), weights_[2].data()},
-                           inverse_volume_.data(), potential_.data(),
-                           enthalpy_.data(),       next_potential_.data()};
-  const auto born = [&](const std::vector<Row>& rows) {
-    return std::span(rows.begin(), std::ranges::upper_bound(rows, last_born_slot_, {}, &Row::first));
-  };
-  for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
-    widen(extremes_[alloy], sweep(born(slots_.rows(alloy, false)), arrays, tables_[alloy], step));
-    sweep(born(slots_.rows(alloy, true)), arrays, tables_[alloy], step);
+void HeatField::conduct(double step, const Stage* stage) {
+  const auto& weights = body.weights;
+  const SweepArrays arrays{process_.dimension,
+                           {weights[0].data(), weights[1].data(), weights[2].data()},
+                           body.inverse_volume.data(),
+                           potential_.data(),
+                           enthalpy.data(),
+                           next_potential_.data()};
+  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
+    now_[alloy] = sweep(body.rows(alloy, false), arrays, tables[alloy], step, stage, node_updates);
+    sweep(body.rows(alloy, true), arrays, tables[alloy], step, stage, node_updates);
   }
   potential_.swap(next_potential_);
-  level_joints();
-  slot_halo_.update(potential_);
 }
 
-/// Moves heat between the two slots of each joint until their temperatures agree, by Newton's method in a bracket.
-void HeatField::level_joints() {
-  for (const auto& [a, b] : slots_.joints()) {
-    if (inverse_volume_[b] > 0) {
-      double low = -enthalpy_[b] / inverse_volume_[b];
-      double high = enthalpy_[a] / inverse_volume_[a];
-      double moved = 0;
-      for (int iteration = 0; iteration < 100; ++iteration) {
-        const double first = enthalpy_[a] - moved * inverse_volume_[a];
-        const double second = enthalpy_[b] + moved * inverse_volume_[b];
-        const auto& one = tables_[0].temperature_line(first);
-        const auto& two = tables_[1].temperature_line(second);
-        const double gap = one(first) - two(second);
-        if (!(std::abs(gap) > 1e-10)) break;
-        (gap > 0 ? low : high) = moved;
-        moved += gap / (one.slope * inverse_volume_[a] + two.slope * inverse_volume_[b]);
-        if (!(moved > low && moved < high)) moved = (low + high) / 2;
-      }
-      enthalpy_[a] -= moved * inverse_volume_[a];
-      enthalpy_[b] += moved * inverse_volume_[b];
-      potential_[a] = tables_[0].potential(enthalpy_[a]);
-      potential_[b] = tables_[1].potential(enthalpy_[b]);
-    }
-    widen(extremes_[0], {enthalpy_[a], enthalpy_[a]});
+double HeatField::settle(double time) {
+  for (const Slots::Joint& joint : body.slots.joints()) level(joint);
+  double lost = 0;
+  std::array<std::array<double, 2>, Surroundings::rest + 1> wanted{};
+  for (std::size_t side = 0; !body.held.empty() && side < wanted.size(); ++side) {
+    const Surroundings::Side& outside = process_.surroundings.sides[side];
+    for (std::size_t alloy = 0; outside.is_held() && alloy < tables.size(); ++alloy)
+      wanted[side][alloy] = tables[alloy].enthalpy(interpolate(outside.times, outside.temperatures, time));
   }
+  for (const auto& [slot, side] : body.held) {
+    const std::size_t alloy = body.slots.alloy(slot);
+    lost += (std::exchange(enthalpy[slot], wanted[side][alloy]) - wanted[side][alloy]) / body.inverse_volume[slot];
+    potential_[slot] = tables[alloy].potential(enthalpy[slot]);
+    widen(now_[alloy], {enthalpy[slot], enthalpy[slot]});
+  }
+  body.slots.halo().update(potential_);
+  return lost;
+}
+
+/// Moves heat between the two slots until their temperatures agree, by Newton's method in a bracket.
+void HeatField::level(const Slots::Joint& joint) {
+  const auto [a, b] = joint;
+  const std::vector<double>& inverse_volume = body.inverse_volume;
+  if (inverse_volume[b] > 0) {
+    double low = -enthalpy[b] / inverse_volume[b];
+    double high = enthalpy[a] / inverse_volume[a];
+    double moved = 0;
+    for (int iteration = 0; iteration < 100 && low < high; ++iteration) {
+      const double first = enthalpy[a] - moved * inverse_volume[a];
+      const double second = enthalpy[b] + moved * inverse_volume[b];
+      const auto& one = tables[0].temperature_line(first);
+      const auto& two = tables[1].temperature_line(second);
+      const double gap = one(first) - two(second);
+      if (!(std::abs(gap) > 1e-10)) break;
+      (gap > 0 ? low : high) = moved;
+      moved += gap / (one.slope * inverse_volume[a] + two.slope * inverse_volume[b]);
+      if (!(moved > low && moved < high)) moved = (low + high) / 2;
+    }
+    enthalpy[a] -= moved * inverse_volume[a];
+    enthalpy[b] += moved * inverse_volume[b];
+    potential_[a] = tables[0].potential(enthalpy[a]);
+    potential_[b] = tables[1].potential(enthalpy[b]);
+  }
+  widen(now_[0], {enthalpy[a], enthalpy[a]});
+}
+
+void HeatField::note_extremes() {
+  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) widen(so_far_[alloy], now_[alloy]);
+}
+
+void HeatField::take_short_steps(double time, double step, int count, const Pass* lit) {
+  const double middle = time + count * step / 2;
+  const std::span<const BeamLoad::Load> loads =
+      lit != nullptr ? beam_.at(*lit, middle) : std::span<const BeamLoad::Load>();
+  if (lit != nullptr && mesh_.communicator.is_root())
+    own_energy.absorbed += process_.beam.absorptivity * lit->power * count * step;
+  for (int i = 0; i < count; ++i) {
+    // Losses, beam and conduction all see the temperatures of the step's start: the first comes first, and the last
+    // reads θ.
+    if (i == count / 2)
+      own_energy.lost +=
+          cool(count * step, lit != nullptr ? std::optional(lit->position(middle)) : std::nullopt, enthalpy, 1);
+    for (const auto& [slot, rate] : loads) enthalpy[slot] += step * rate;
+    conduct(step, nullptr);
+    own_energy.lost += settle(time + (i + 1) * step);
+    note_extremes();
+  }
+}
+
+// A node's rate is a mean of its cells' rates, so the smallest cell, open on every side, bounds them all.
+double HeatField::surface_rate(double hottest) const {
+  double fastest = 0;
+  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
+    const double transfer = process_.surroundings.most_convection() +
+                            4 * stefan_boltzmann * process_.alloys[alloy].emissivity * std::pow(hottest, 3);
+    double rate = 0;
+    for (int axis = 0; axis < process_.dimension; ++axis)
+      rate += 2 * transfer * tables[alloy].most_warming() / mesh_.lattice.least_width(axis);
+    fastest = std::max(fastest, rate);
+  }
+  return fastest;
 }
 
 double HeatField::stable_step(double hottest) const {
-  // A node's rate is a mean of its cells' rates, so the smallest cell, free on every side, bounds them all.
-  const Process::Surroundings& air = process_.surroundings;
-  double fastest = 0;
-  for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
-    const double radiation = 4 * stefan_boltzmann * process_.alloys[alloy].emissivity * std::pow(hottest, 3);
-    const double transfer = std::max(air.convection + radiation, air.bottom_convection);
-    double rate = 0;
-    for (int axis = 0; axis < process_.dimension; ++axis) {
-      const double width = mesh_.lattice.least_width(axis);
-      rate += 2 * (tables_[alloy].most_diffusivity() / width + transfer * tables_[alloy].most_warming()) / width;
-    }
-    fastest = std::max(fastest, rate);
-  }
-  return 1 / fastest;
+  const double diffusivity = std::max(tables.front().most_diffusivity(), tables.back().most_diffusivity());
+  double rate = surface_rate(hottest);
+  for (int axis = 0; axis < process_.dimension; ++axis)
+    rate += 2 * diffusivity / std::pow(mesh_.lattice.least_width(axis), 2);
+  return 0.98 / rate;  // leaves room for the lumped losses
+}
+
+double HeatField::hottest_now() const {
+  double hottest = 0;
+  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy)
+    hottest = std::max(hottest, tables[alloy].temperature(std::max(now_[alloy].most, 0.0)));
+  return hottest;
+}
+
+bool HeatField::is_molten() const {
+  return hottest_now() >= std::min(process_.alloys.front().solidus, process_.alloys.back().solidus);
 }
 
 std::span<const double> HeatField::temperature() {
+  body.interpolate_merged(enthalpy);
+  const auto look_up = [&](std::int32_t slot) { return tables[body.slots.alloy(slot)].temperature(enthalpy[slot]); };
   for (std::size_t node = 0; node < temperature_.size(); ++node) {
-    const std::size_t alloy = slots_.of(node, 0) != 0 ? 0 : 1;
-    const std::int32_t slot = slots_.of(node, alloy);
-    temperature_[node] = inverse_volume_[slot] > 0 ? tables_[alloy].temperature(enthalpy_[slot])
-                                                   : std::numeric_limits<double>::quiet_NaN();
+    const std::int32_t slot = body.slots.first_of(node);
+    temperature_[node] = body.inverse_volume[slot] > 0 ? look_up(slot) : std::numeric_limits<double>::quiet_NaN();
   }
+  for (const Body::Merged& one : body.merged) temperature_[body.slots.node(one.slot)] = look_up(one.slot);
   node_halo_.update(temperature_);
   return temperature_;
 }
 
 Extremes HeatField::temperatures_so_far() const {
-  Extremes all{process_.initial_temperature, process_.initial_temperature};
-  for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
-    const auto [least, most] = extremes_[alloy];
-    if (least <= most) widen(all, {tables_[alloy].temperature(least), tables_[alloy].temperature(most)});
+  Extremes all = none;
+  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
+    const auto [least, most] = so_far_[alloy];
+    if (least <= most) widen(all, {tables[alloy].temperature(least), tables[alloy].temperature(most)});
   }
-  std::array bounds{-all.least, all.most};
-  mesh_.communicator.reduce(bounds.data(), bounds.size(), MPI_MAX);
-  return {-bounds[0], bounds[1]};
+  return all;
 }
 
 double HeatField::stored() const {
   double sum = 0;
-  for (std::size_t slot = 0; slot < enthalpy_.size(); ++slot) {
-    if (inverse_volume_[slot] > 0) sum += enthalpy_[slot] / inverse_volume_[slot];
+  for (std::size_t slot = 0; slot < enthalpy.size(); ++slot) {
+    if (body.inverse_volume[slot] > 0) sum += enthalpy[slot] / body.inverse_volume[slot];
   }
   return sum;
 }
 
 Energy HeatField::energy() const {
-  std::vector sums{energy_.absorbed, energy_.fed, energy_.lost, stored() - stored_at_start_};
+  std::vector sums{own_energy.absorbed, own_energy.fed, own_energy.lost, own_energy.stored + stored()};
   mesh_.communicator.sum(sums);
   return {sums[0], sums[1], sums[2], sums[3]};
 }

@@ -3,13 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "fem/thermal/beam.h"
-#include "fem/thermal/slots.h"
-#include "fem/thermal/surface.h"
+#include "fem/thermal/beam_load.h"
 
 namespace lamina::thermal {
 
-/// Heat in joules, over all ranks, since the start.
+/// Heat in joules since the start.
 struct Energy {
   double absorbed = 0;
   double fed = 0;  ///< brought by new material, above the coldest temperature
@@ -20,54 +18,67 @@ struct Energy {
   [[nodiscard]] double error() const;
 };
 
-/// The heat equation ∂h/∂t = Δθ + q on first-order elements with nodal quadrature, stepped explicitly. Mass is lumped
-/// and no edge weight is negative, so energy is conserved exactly and a stable step keeps the maximum principle.
+/// The heat equation ∂h/∂t = Δθ + q on a body. Every step conserves energy, and none goes below the coldest input.
+/// All that changes it is collective.
 class HeatField {
 public:
-  /// The substrate alone, at its initial temperature. Mesh and process must outlive this.
+  /// Without material. Mesh and process must outlive this.
   HeatField(const Mesh& mesh, const Process& process);
 
-  /// Fills cells with feed material. Collective, also on ranks with no cell to add.
-  void add_cells(std::span<const std::int32_t> cells);
-  /// Steps on, with the beam at `beam` if it is lit. Collective.
-  void advance(double step, const std::optional<Point>& beam, double power_factor);
-  /// The longest step that is stable while nothing is hotter than `hottest`.
-  [[nodiscard]] double stable_step(double hottest) const;
+  /// Substrate comes at its initial temperature, and deposit at the feed's.
+  void add(std::span<const Piece> pieces, double time);
+  /// See `Body::merge_planes`.
+  void merge_planes(double lowest_beam, double time);
+  /// To be called after `enthalpy` was set from outside.
+  void refresh(double time);
 
-  [[nodiscard]] std::span<const std::uint8_t> is_born() const { return is_born_; }
-  // These are collective.
+  /// The longest explicit step that is stable while nothing is hotter than `hottest`.
+  [[nodiscard]] double stable_step(double hottest) const;
+  /// How long the faces' losses may be lumped into one moment.
+  [[nodiscard]] double longest_lump(double hottest) const { return 0.02 / surface_rate(hottest); }
+  /// Explicit steps from `time`, with the beam of `lit`, if any, and the losses as they are in the middle of them.
+  void take_short_steps(double time, double step, int count, const Pass* lit);
+  /// One step of second order without the beam, by a Runge-Kutta-Legendre method (Meyer, Balsara and Aslam 2014) whose
+  /// cost grows only with the root of its length. Returns its error over the allowed one, and is undone if that is
+  /// above 1.
+  double try_long_step(double time, double step, double stable);
+
+  /// On this rank, as the last step left it.
+  [[nodiscard]] double hottest_now() const;
+  [[nodiscard]] bool is_molten() const;
   [[nodiscard]] std::span<const double> temperature();
   [[nodiscard]] Extremes temperatures_so_far() const;
+  /// Over all ranks.
   [[nodiscard]] Energy energy() const;
+  [[nodiscard]] const std::vector<double>& potential() const { return potential_; }
+
+  Body body;
+  std::vector<EnthalpyTable> tables;  ///< for each alloy
+  std::vector<double> enthalpy;       ///< for each slot
+  Energy own_energy;                  ///< this rank's; `stored` is minus what there was at the start
+  double deposited_volume = 0;        ///< on this rank
+  double node_updates = 0;            ///< on this rank
 
 private:
-  void add_cell(std::size_t cell, double enthalpy);
-  void change_face(std::size_t cell, int axis, int side, int sign);
-  void heat(const Point& beam, double joules);
-  void level_joints();
-  [[nodiscard]] double volume_of(std::size_t cell) const;
+  /// Takes `seconds` of the faces' losses from `from`, and returns them.
+  double cool(double seconds, const std::optional<Point>& nozzle, std::span<double> from, double factor) const;
+  void conduct(double step, const Stage* stage);
+  /// Levels the joints, holds the fixed faces and updates the ghosts. Returns the heat that left through those faces.
+  double settle(double time);
+  void level(const Slots::Joint& joint);
+  void note_extremes();
+  [[nodiscard]] double surface_rate(double hottest) const;
   [[nodiscard]] double stored() const;
 
   const Mesh& mesh_;
   const Process& process_;
-  MeshView view_;
-  Slots slots_;
-  Halo node_halo_, slot_halo_;
+  Halo node_halo_;
   BeamLoad beam_;
-  std::vector<EnthalpyTable> tables_;
-  std::vector<Surface> surfaces_;
-  std::vector<Extremes> extremes_;   ///< of enthalpy, for each alloy
-  std::int32_t last_born_slot_ = 0;  ///< layers lie in order, so later rows need no sweep
-
-  // For each slot. Ghosts have no volume.
-  std::vector<double> enthalpy_, potential_, next_potential_, inverse_volume_;
-  std::array<std::vector<double>, 3> weights_;
-
-  std::vector<std::uint8_t> is_born_;
-  std::vector<double> temperature_;
   double feed_enthalpy_;
-  double stored_at_start_ = 0;
-  Energy energy_;  ///< this rank's
+  std::vector<Extremes> now_, so_far_;  ///< of enthalpy, for each alloy
+  std::vector<double> potential_, next_potential_;
+  std::vector<double> start_, first_, earlier_;  ///< stages of a long step
+  std::vector<double> temperature_;
 };
 
 }  // namespace lamina::thermal

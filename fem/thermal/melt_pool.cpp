@@ -28,11 +28,12 @@ void MeltPool::observe(const FieldView& view) {
   const auto alloys = view.cell_fields.front().values;
   const Pass& pass = process_.path.passes()[process_.path.pass_at(view.time)];
 
+  const double top = pass.position(view.time)[process_.up()];
   times_.push_back(view.time);
   reaches_.insert(reaches_.end(), directions, std::numeric_limits<double>::lowest());
   const auto include = [&, reach = reaches_.end() - directions](const Point& place) {
     const std::array<double, directions> here{pass.along(place), -pass.along(place), pass.across(place),
-                                              -pass.across(place), pass.from[process_.up()] - place[process_.up()]};
+                                              -pass.across(place), top - place[process_.up()]};
     std::ranges::transform(here, std::span(reach, directions), reach,
                            [](double a, double b) { return std::max(a, b); });
   };
@@ -57,9 +58,19 @@ void MeltPool::observe(const FieldView& view) {
   }
 }
 
+Log MeltPool::save(const Communicator& communicator) const {
+  Log log{times_, reaches_};
+  communicator.max(log.values);
+  return log;
+}
+
+void MeltPool::restore(Log log) {
+  times_ = std::move(log.times);
+  reaches_ = std::move(log.values);
+}
+
 Table MeltPool::history(const Communicator& communicator) const {
-  std::vector<double> reaches = reaches_;
-  communicator.max(reaches);
+  const std::vector<double> reaches = save(communicator).values;
   Table table{{"time", units::time, times_}};
   for (const char* name : {"length", "width", "depth", "penetration"})
     table.push_back({name, units::length, std::vector<double>(times_.size())});

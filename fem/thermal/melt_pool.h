@@ -20,6 +20,10 @@ public:
   /// Collective.
   [[nodiscard]] Table history(const Communicator& communicator) const;
 
+  /// Collective.
+  [[nodiscard]] Log save(const Communicator& communicator) const;
+  void restore(Log log);
+
 private:
   void index_corners(const MeshView& mesh);
 

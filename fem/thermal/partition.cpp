@@ -6,60 +6,89 @@
 #include <deal.II/fe/fe_q.h>
 #include <deal.II/grid/grid_generator.h>
 
+#include <bit>
+
+#include "fem/thermal/beads.h"
+
 namespace lamina::thermal {
 namespace {
 
-// The triangulation has the lattice's indices for coordinates. Every rank holds its coarse cells, so each of those is a
-// block of many lattice cells. Blocks are refined where they hold material.
-template <int dim>
-Partition partition(const Lattice& lattice, const Communicator& communicator) {
-  constexpr int levels = 3;
-  std::vector<unsigned> blocks(dim);
-  dealii::Point<dim> far_corner;
-  for (int a = 0; a < dim; ++a) {
-    blocks[a] = ((lattice.cells_along(a) - 1) >> levels) + 1;
-    far_corner[a] = blocks[a] << levels;
-  }
-  std::unique_ptr<dealii::Triangulation<dim>> triangulation;
-  if (communicator.size() > 1) {
-    triangulation = std::make_unique<dealii::parallel::distributed::Triangulation<dim>>(communicator.handle());
-  } else {
-    triangulation = std::make_unique<dealii::Triangulation<dim>>();
-  }
-  dealii::GridGenerator::subdivided_hyper_rectangle(*triangulation, blocks, dealii::Point<dim>(), far_corner);
-  const auto index_of = [](const auto& cell) {
-    Index index{};
-    for (int a = 0; a < dim; ++a) index[a] = static_cast<int>(std::lround(cell->vertex(0)[a]));
-    return index;
-  };
-  const auto has_material = [&](const auto& cell) {
-    return lattice.alloy_in(index_of(cell), 1 << (levels - cell->level())) >= 0;
-  };
-  for (int level = 0; level < levels; ++level) {
-    for (const auto& cell : triangulation->active_cell_iterators()) {
-      if (cell->is_locally_owned() && cell->level() == level && has_material(cell)) cell->set_refine_flag();
-    }
-    triangulation->execute_coarsening_and_refinement();
-  }
+Block plan_of(Block block, int up) {
+  block.first[up] = 0;
+  block.end[up] = 1;
+  return block;
+}
 
-  dealii::DoFHandler<dim> dofs(*triangulation);
-  dofs.distribute_dofs(dealii::FE_Q<dim>(1));
-  Partition result;
-  result.owned_nodes = dofs.locally_owned_dofs().n_elements();
-  result.first_node = result.owned_nodes > 0 ? dofs.locally_owned_dofs().nth_index_in_set(0) : 0;
-  for (const auto& cell : dofs.active_cell_iterators()) {
-    if (cell->is_artificial() || !has_material(cell)) continue;
-    result.cells.push_back({index_of(cell), cell->is_locally_owned(), {}});
-    for (const unsigned corner : cell->vertex_indices())
-      result.cells.back().nodes[corner] = cell->vertex_dof_index(corner, 0);
+/// The cells that each column has in the substrate, and in the deposit on average. Old layers merge, so those count up
+/// to 20.
+IndexMap work_of(const Lattice& lattice, const Process& process) {
+  const int up = process.up();
+  IndexMap work(plan_of(lattice.all_cells(), up));
+  const Block substrate = lattice.cells_in(process.substrate.bounds);
+  const int above = std::min(20, (lattice.cells_along(up) - substrate.end[up] + 1) / 2);
+  for (std::size_t pass = 0; pass < process.path.passes().size(); ++pass) {
+    plan_of(lattice.cells_in(bead_of(process, pass).bounds), up).for_each([&](const Index& column) {
+      work.at(column) = above;
+    });
   }
-  return result;
+  plan_of(substrate, up).for_each([&](const Index& column) {
+    work.at(column) = std::max(work(column), 0) + substrate.end[up];
+  });
+  return work;
 }
 
 }  // namespace
 
-Partition partition(const Lattice& lattice, const Communicator& communicator) {
-  return lattice.dimension() == 3 ? partition<3>(lattice, communicator) : partition<2>(lattice, communicator);
+// The triangulation has the lattice's indices for coordinates. It is one square, refined where the lattice is.
+Partition partition(const Lattice& lattice, const Process& process, const Communicator& communicator) {
+  const Block plan = plan_of(lattice.all_cells(), process.up());
+  const auto levels =
+      static_cast<int>(std::bit_width(static_cast<unsigned>(std::max({plan.end[0], plan.end[1], 2})) - 1));
+  using Shared = dealii::parallel::distributed::Triangulation<2>;
+  const auto triangulation = communicator.size() > 1 ? std::make_unique<Shared>(communicator.handle())
+                                                     : std::make_unique<dealii::Triangulation<2>>();
+  dealii::GridGenerator::hyper_cube(*triangulation, 0, 1 << levels);
+  const auto index_of = [](const auto& cell) {
+    return Index{static_cast<int>(std::lround(cell->vertex(0)[0])), static_cast<int>(std::lround(cell->vertex(0)[1])),
+                 0};
+  };
+  const auto is_inside = [&](const auto& cell) {
+    return index_of(cell)[0] < plan.end[0] && index_of(cell)[1] < plan.end[1];
+  };
+  for (int level = 0; level < levels; ++level) {
+    for (const auto& cell : triangulation->active_cell_iterators()) {
+      if (cell->is_locally_owned() && cell->level() == level && is_inside(cell)) cell->set_refine_flag();
+    }
+    triangulation->execute_coarsening_and_refinement();
+  }
+  if (auto* const shared = dynamic_cast<Shared*>(triangulation.get())) {
+    const IndexMap work = work_of(lattice, process);
+    const auto connection = shared->signals.weight.connect(
+        [&](const auto& cell, auto /*status*/) { return static_cast<unsigned>(std::max(work(index_of(cell)), 0)); });
+    shared->repartition();
+    connection.disconnect();
+  }
+
+  dealii::DoFHandler<2> dofs(*triangulation);
+  dofs.distribute_dofs(dealii::FE_Q<2>(1));
+  Partition result;
+  result.owned_nodes = dofs.locally_owned_dofs().n_elements();
+  result.first_node = result.owned_nodes > 0 ? dofs.locally_owned_dofs().nth_index_in_set(0) : 0;
+  std::vector<Index> indices;
+  Block local{plan.end, {}};
+  for (const auto& cell : dofs.active_cell_iterators()) {
+    if (cell->is_artificial() || !is_inside(cell)) continue;
+    const Index& index = indices.emplace_back(index_of(cell));
+    Partition::Column& column = result.columns.emplace_back(Partition::Column{cell->is_locally_owned(), {}});
+    for (const unsigned corner : cell->vertex_indices()) column.nodes[corner] = cell->vertex_dof_index(corner, 0);
+    for (int a = 0; a < 3; ++a) {
+      local.first[a] = std::min(local.first[a], index[a]);
+      local.end[a] = std::max(local.end[a], index[a] + 1);
+    }
+  }
+  result.column_at = IndexMap(indices.empty() ? Block{{}, {}} : local);
+  for (std::size_t i = 0; i < indices.size(); ++i) result.column_at.at(indices[i]) = static_cast<std::int32_t>(i);
+  return result;
 }
 
 }  // namespace lamina::thermal

@@ -4,24 +4,24 @@
 #include <vector>
 
 #include "core/communicator.h"
-#include "fem/thermal/lattice.h"
+#include "fem/thermal/index_map.h"
 
 namespace lamina::thermal {
 
-/// One rank's share of a lattice: its own cells, and the other ranks' cells that touch its nodes.
+/// One rank's share of a lattice. Ranks hold whole upright columns, so the part grows on all of them alike.
 struct Partition {
-  struct Cell {
-    Index index;
-    bool is_owned;
-    std::array<std::uint64_t, 8> nodes;  ///< their global numbers
+  struct Column {
+    bool is_owned;                       ///< the others touch its nodes
+    std::array<std::uint64_t, 4> nodes;  ///< the global numbers of its upright edges
   };
 
-  std::vector<Cell> cells;
-  std::uint64_t first_node = 0;  ///< this rank owns a range of the global numbers, not all of which are in use
+  std::vector<Column> columns;
+  IndexMap column_at;            ///< by the index of its lowest cell
+  std::uint64_t first_node = 0;  ///< this rank owns a range of those numbers, not all of which are in use
   std::uint64_t owned_nodes = 0;
 };
 
-/// Shares the lattice's cells out with deal.II and p4est.
-[[nodiscard]] Partition partition(const Lattice& lattice, const Communicator& communicator);
+/// Meshes the plan of the job with deal.II, and shares it out with p4est by the work in each column.
+[[nodiscard]] Partition partition(const Lattice& lattice, const Process& process, const Communicator& communicator);
 
 }  // namespace lamina::thermal

@@ -1,12 +1,15 @@
 #include "fem/thermal/slots.h"
 
+#include <algorithm>
+
 namespace lamina::thermal {
 
 Slots::Slots(const Mesh& mesh, std::size_t alloys)
-    : alloys_(alloys),
-      size_(mesh.lattice.lines(0).size() + sweep_padding),
+    : mesh_(mesh),
+      alloys_(alloys),
       slots_(mesh.nodes.size() * alloys),
-      rows_(2 * alloys) {
+      nodes_(mesh.lattice.lines(0).size() + sweep_padding, -1),
+      halo_(mesh.halo) {
   const MeshView view = mesh.view();
   for (std::size_t cell = 0; cell < view.cells(); ++cell) {
     for (const std::int32_t node : view.cell(cell))
@@ -14,34 +17,57 @@ Slots::Slots(const Mesh& mesh, std::size_t alloys)
   }
   for (std::size_t alloy = 0; alloy < alloys; ++alloy) {
     for (std::size_t i = alloy; i < slots_.size(); i += alloys) {
-      if (slots_[i] != 0) slots_[i] = static_cast<std::int32_t>(size_++);
+      if (slots_[i] == 0) continue;
+      slots_[i] = static_cast<std::int32_t>(nodes_.size());
+      nodes_.push_back(static_cast<std::int32_t>(i / alloys));
     }
+    if (alloy == 0) first_of_deposit_ = static_cast<std::int32_t>(nodes_.size());
   }
-  size_ += sweep_padding;
-
-  for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
-    if (mesh.is_ghost[node] != 0) continue;
-    if (alloys == 2 && of(node, 0) != 0 && of(node, 1) != 0) joints_.push_back({of(node, 0), of(node, 1)});
-    for (std::size_t alloy = 0; alloy < alloys; ++alloy) {
-      if (of(node, alloy) != 0) add_to_rows(mesh, node, alloy);
-    }
+  nodes_.insert(nodes_.end(), sweep_padding, -1);
+  for (std::size_t node = 0; alloys == 2 && node < mesh.nodes.size(); ++node) {
+    if (mesh.is_ghost[node] == 0 && of(node, 0) != 0 && of(node, 1) != 0) joints_.push_back({of(node, 0), of(node, 1)});
   }
 }
 
-void Slots::add_to_rows(const Mesh& mesh, std::size_t node, std::size_t alloy) {
-  const auto neighbour = [&](int axis, int step) {
-    const std::int32_t other = mesh.node_at(shifted(mesh.nodes[node], axis, step));
-    return other < 0 ? 0 : of(other, alloy);
-  };
-  const Row own{of(node, alloy), 1, {neighbour(1, -1), neighbour(2, -1)}, {neighbour(1, 1), neighbour(2, 1)}};
-  auto& rows = rows_[2 * alloy + (alloys_ == 2 && of(node, 1 - alloy) != 0 ? 1 : 0)];
+std::int32_t Slots::beside(std::int32_t slot, int axis, int step) const {
+  const std::int32_t other = mesh_.node_at(shifted(mesh_.nodes[node(slot)], axis, step));
+  return other < 0 ? 0 : of(other, alloy(slot));
+}
+
+void Slots::use_planes(const std::vector<int>& planes) {
+  const int up = mesh_.lattice.dimension() - 1;
+  rows_.assign(2 * alloys_, {});
+  std::vector<std::int32_t> shared(slots_.size(), -1);
+  for (std::size_t p = 0; p < planes.size(); ++p) {
+    const auto on_plane =
+        std::ranges::equal_range(mesh_.nodes, planes[p], {}, [&](const Index& index) { return index[up]; });
+    for (std::size_t node = on_plane.begin() - mesh_.nodes.begin();
+         node < static_cast<std::size_t>(on_plane.end() - mesh_.nodes.begin()); ++node) {
+      for (std::size_t alloy = 0; alloy < alloys_; ++alloy) {
+        const std::int32_t slot = shared[node * alloys_ + alloy] = of(node, alloy);
+        if (slot != 0 && mesh_.is_ghost[node] == 0)
+          add_to_rows(slot, p > 0 ? planes[p] - planes[p - 1] : 1,
+                      p + 1 < planes.size() ? planes[p + 1] - planes[p] : 1);
+      }
+    }
+  }
+  halo_ = mesh_.halo.spread(shared, alloys_);
+}
+
+void Slots::add_to_rows(std::int32_t slot, int down, int up) {
+  const bool is_3d = mesh_.lattice.dimension() == 3;
+  const Row own{slot,
+                1,
+                {beside(slot, 1, is_3d ? -1 : -down), beside(slot, 2, -down)},
+                {beside(slot, 1, is_3d ? 1 : up), beside(slot, 2, up)}};
+  auto& rows = rows_[2 * alloy(slot) + (alloys_ == 2 && of(node(slot), 1 - alloy(slot)) != 0 ? 1 : 0)];
 
   // A row without neighbours on one side reads the unused slots, of which there are enough for one lattice line.
   const auto continues = [&](const Row& row) {
-    const auto follows = [&](std::int32_t start, std::int32_t slot) {
-      return start == 0 ? slot == 0 : slot == start + row.count;
+    const auto follows = [&](std::int32_t start, std::int32_t next) {
+      return start == 0 ? next == 0 : next == start + row.count;
     };
-    return row.count <= mesh.lattice.cells_along(0) && follows(row.first, own.first) &&
+    return row.count <= mesh_.lattice.cells_along(0) && follows(row.first, own.first) &&
            follows(row.below[0], own.below[0]) && follows(row.below[1], own.below[1]) &&
            follows(row.above[0], own.above[0]) && follows(row.above[1], own.above[1]);
   };

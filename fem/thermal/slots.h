@@ -20,24 +20,36 @@ public:
     std::int32_t deposit;
   };
 
-  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] std::int32_t of(std::size_t node, std::size_t alloy) const { return slots_[node * alloys_ + alloy]; }
-  /// Of all nodes, with the alloy counting fastest.
-  [[nodiscard]] const std::vector<std::int32_t>& all() const { return slots_; }
-  /// The owned slots of an alloy, in order: those of joints, or the others.
+  /// The node's slot of the substrate if it has one, else that of the deposit.
+  [[nodiscard]] std::int32_t first_of(std::size_t node) const { return of(node, of(node, 0) != 0 ? 0 : alloys_ - 1); }
+  [[nodiscard]] std::int32_t node(std::int32_t slot) const { return nodes_[slot]; }
+  [[nodiscard]] std::size_t alloy(std::int32_t slot) const { return slot < first_of_deposit_ ? 0 : 1; }
+  /// The slot of the same alloy at another index; 0 if there is none.
+  [[nodiscard]] std::int32_t beside(std::int32_t slot, int axis, int step) const;
+
+  /// The owned slots of an alloy that are in use, in order: those of joints, or the others.
   [[nodiscard]] const std::vector<Row>& rows(std::size_t alloy, bool of_joints) const {
     return rows_[2 * alloy + (of_joints ? 1 : 0)];
   }
   [[nodiscard]] const std::vector<Joint>& joints() const { return joints_; }
+  /// The exchange of the ghost slots that are in use.
+  [[nodiscard]] Halo& halo() { return halo_; }
+
+  /// Uses only the nodes on these level planes, given in rising order.
+  void use_planes(const std::vector<int>& planes);
 
 private:
-  void add_to_rows(const Mesh& mesh, std::size_t node, std::size_t alloy);
+  void add_to_rows(std::int32_t slot, int down, int up);
 
+  const Mesh& mesh_;
   std::size_t alloys_;
-  std::size_t size_;
-  std::vector<std::int32_t> slots_;
+  std::int32_t first_of_deposit_ = 0;
+  std::vector<std::int32_t> slots_, nodes_;
   std::vector<std::vector<Row>> rows_;
   std::vector<Joint> joints_;
+  Halo halo_;
 };
 
 }  // namespace lamina::thermal

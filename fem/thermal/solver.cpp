@@ -1,100 +1,206 @@
 #include "fem/thermal/solver.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <numeric>
 
 namespace lamina::thermal {
 namespace {
 
 constexpr double hottest_believable = 1e5;
-
-/// This rank's cells in the order of their births, and the times at which any rank has one.
-class Births {
-public:
-  Births(const Mesh& mesh, const Process& process) : of_cell_(mesh.birth_times(process)) {
-    for (std::size_t cell = 0; cell < of_cell_.size(); ++cell) {
-      if (std::isfinite(of_cell_[cell])) cells_.push_back(static_cast<std::int32_t>(cell));
-    }
-    std::ranges::stable_sort(cells_, {}, [&](std::int32_t cell) { return of_cell_[cell]; });
-    for (const std::int32_t cell : cells_) {
-      if (times_.empty() || of_cell_[cell] > times_.back()) times_.push_back(of_cell_[cell]);
-    }
-    times_ = mesh.communicator.concatenate(times_);
-    times_.push_back(std::numeric_limits<double>::infinity());
-    std::ranges::sort(times_, std::greater{});
-  }
-
-  [[nodiscard]] double next_time() const { return times_.back(); }
-
-  std::span<const std::int32_t> take_until(double time) {
-    while (times_.back() <= time) times_.pop_back();
-    const std::size_t first = taken_;
-    while (taken_ < cells_.size() && of_cell_[cells_[taken_]] <= time) ++taken_;
-    return std::span(cells_).subspan(first, taken_ - first);
-  }
-
-private:
-  std::vector<double> of_cell_;
-  std::vector<std::int32_t> cells_;
-  std::vector<double> times_;  ///< latest first
-  std::size_t taken_ = 0;
-};
-
-/// Steps from `time` towards the next event, at the latest `until`, and returns how far it came.
-double march(HeatField& field, const Process& process, double time, double until, Outcome& outcome) {
-  const auto& passes = process.path.passes();
-  const std::size_t current = process.path.pass_at(time + 2 * instant);
-  const Pass& pass = passes[current];
-  const bool is_lit = time < pass.end_time - instant;
-  if (is_lit || current + 1 < passes.size()) {
-    const double switch_time = is_lit ? pass.end_time : passes[current + 1].start_time;
-    if (switch_time < until - instant) until = switch_time;
-  }
-
-  // Radiation shortens the stable step as the peak temperature rises, so that is looked at again every so many steps.
-  constexpr double most_steps = 64;
-  double longest = field.stable_step(std::max(2500.0, 1.1 * outcome.temperatures.most));
-  if (is_lit) longest = std::min(longest, 0.25 * process.beam.radius / pass.speed);
-  const double steps = std::ceil((until - time) / longest);
-  const double step = (until - time) / steps;
-  const auto count = static_cast<int>(std::min(steps, most_steps));
-  for (int i = 0; i < count; ++i)
-    field.advance(step, is_lit ? std::optional(pass.position(time + (i + 0.5) * step)) : std::nullopt,
-                  pass.power_factor);
-  outcome.steps += count;
-  outcome.temperatures = field.temperatures_so_far();
-  if (!(outcome.temperatures.most < hottest_believable)) {
-    throw failure("the temperature passed {:g} K after {}; check the beam's power and size", hottest_believable,
-                  units::time.format(time));
-  }
-  return steps > most_steps ? time + count * step : until;
-}
+constexpr double never = std::numeric_limits<double>::infinity();
 
 }  // namespace
 
-Outcome simulate(const Mesh& mesh, const Process& process, const Observers& observers, Progress& progress) {
-  HeatField field(mesh, process);
-  Births births(mesh, process);
-  Outcome outcome;
-  outcome.temperatures = field.temperatures_so_far();
-  double time = 0;
-  for (const double output_time : process.output_times()) {
-    while (time < output_time) {
-      if (births.next_time() <= time + instant) field.add_cells(births.take_until(time + instant));
-      time = march(field, process, time, births.next_time() < output_time - instant ? births.next_time() : output_time,
-                   outcome);
-      progress.update(time / process.end_time);
-    }
-    offer(observers, time, [&] { return mesh.fields(time, field.temperature(), field.is_born()); });
-    if (time >= process.end_time * static_cast<double>(outcome.balances.size()) / 100 || time == process.end_time) {
-      outcome.balance_times.push_back(time);
-      outcome.balances.push_back(field.energy());
-      if (!std::isfinite(outcome.balances.back().stored))
-        throw failure("the temperature stopped being finite before {}", units::time.format(time));
-    }
+Run::Run(const Mesh& mesh, const Process& process, bool keeps_history)
+    : mesh_(mesh),
+      process_(process),
+      field_(mesh, process),
+      output_times_(process.output_times()),
+      lowest_beam_(process.path.layers().size(), never) {
+  for (const Piece& piece : mesh.pieces) {
+    if (piece.time >= 0 && (birth_times_.empty() || piece.time > birth_times_.back()))
+      birth_times_.push_back(piece.time);
   }
-  return outcome;
+  birth_times_ = mesh.communicator.concatenate(birth_times_);
+  birth_times_.push_back(never);
+  std::ranges::sort(birth_times_, std::greater{});
+  double lowest = never;
+  for (auto pass = process.path.passes().rbegin(); pass != process.path.passes().rend(); ++pass)
+    lowest_beam_[pass->layer] = lowest = std::min({lowest, pass->from[process.up()], pass->to[process.up()]});
+  give_birth(-1);
+  if (keeps_history) history_.emplace(mesh, process, field_);
+  take_stock();
+}
+
+void Run::give_birth(double until) {
+  while (birth_times_.back() <= until) birth_times_.pop_back();
+  const std::size_t first = pieces_taken_;
+  while (pieces_taken_ < mesh_.pieces.size() && mesh_.pieces[pieces_taken_].time <= until) ++pieces_taken_;
+  field_.add(std::span(mesh_.pieces).subspan(first, pieces_taken_ - first), course_.time);
+  course_.born_until = until;
+}
+
+void Run::start_layer(std::size_t layer) {
+  course_.interlayer.push_back(history_ ? history_->start_layer() : std::array<double, 2>{});
+  if (process_.coarsens) field_.merge_planes(lowest_beam_[layer], course_.time);
+}
+
+void Run::take_stock() {
+  const Extremes own = field_.temperatures_so_far();
+  std::array most{-own.least, own.most, field_.hottest_now(), field_.is_molten() ? 1.0 : 0.0};
+  mesh_.communicator.reduce(most.data(), most.size(), MPI_MAX);
+  course_.temperatures = {std::min(course_.temperatures.least, -most[0]), std::max(course_.temperatures.most, most[1])};
+  course_.hottest_now = most[2];
+  course_.is_molten = most[3] > 0;
+  if (!(most[1] < hottest_believable))
+    throw failure("the temperature passed {:g} K after {}; check the beam's power and size", hottest_believable,
+                  units::time.format(course_.time));
+}
+
+void Run::take_short_steps(double until, double stable, const Pass* lit) {
+  // Radiation shortens the stable step as the temperature rises, so that is looked at again every so many steps.
+  constexpr double most_steps = 64;
+  const double to_cross =
+      lit != nullptr && lit->speed > 0 ? std::min(process_.beam.radius, process_.beam.front) / lit->speed : never;
+  const double steps = std::ceil((until - course_.time) / std::min(stable, to_cross / 4));
+  const double step = (until - course_.time) / steps;
+  const auto count = static_cast<int>(std::min(steps, most_steps));
+  // The beam's load and the losses change slowly, so one of each serves several steps.
+  const double longest =
+      process_.tolerance == 0 ? 0 : std::min(to_cross / 20, field_.longest_lump(course_.hottest_now));
+  const int groups = static_cast<int>(std::ceil(count / std::clamp(std::floor(longest / step), 1.0, 8.0)));
+  for (int group = 0, done = 0, seen = 0; group < groups; ++group) {
+    const int more = (group + 1) * count / groups - done;
+    field_.take_short_steps(course_.time + done * step, step, more, lit);
+    done += more;
+    const bool is_due = done == count || done - seen >= 8 || (done - seen) * step > to_cross / 12;
+    if (history_ && is_due) history_->update(course_.time + done * step, (done - std::exchange(seen, done)) * step);
+  }
+  course_.steps += count;
+  course_.time = steps > most_steps ? course_.time + count * step : until;
+}
+
+/// Steps towards the next event, at the latest `until`.
+void Run::march(double until) {
+  const double time = course_.time;
+  const auto& passes = process_.path.passes();
+  const std::size_t current = process_.path.pass_at(time + 2 * instant);
+  const Pass& pass = passes[current];
+  const bool has_begun = time >= pass.start_time - instant;
+  const bool is_on = has_begun && time < pass.end_time - instant;
+  while (has_begun && course_.interlayer.size() <= pass.layer) start_layer(course_.interlayer.size());
+  if (birth_times_.back() <= time + instant) give_birth(time + instant);
+  const double next_switch =
+      is_on ? pass.end_time
+            : (!has_begun ? pass.start_time : (current + 1 < passes.size() ? passes[current + 1].start_time : never));
+  for (const double event : {next_switch, birth_times_.back()}) until = event < until - instant ? event : until;
+
+  const Pass* lit = is_on && pass.power > 0 ? &pass : nullptr;
+  const double stable = field_.stable_step(std::max(lit != nullptr ? 2500.0 : 1000.0, 1.1 * course_.hottest_now));
+  constexpr double worth_it = 12;  // explicit steps, which a long one must outdo
+  const bool may_stride =
+      lit == nullptr && !course_.is_molten && process_.tolerance > 0 && until - time >= worth_it * stable;
+  if (may_stride && course_.long_step >= worth_it * stable) {
+    // Past 1e5 explicit steps, rounding would grow in the stages.
+    const double parts = std::ceil((until - time) / std::min(course_.long_step, 1e5 * stable));
+    const double step = (until - time) / parts;
+    const double excess = field_.try_long_step(time, step, stable);
+    course_.long_step = step * std::clamp(0.85 / std::cbrt(excess), 0.2, 4.0);
+    if (excess <= 1) {
+      course_.time = parts == 1 ? until : time + step;
+      ++course_.steps;
+      if (history_) history_->update(course_.time, step);
+    }
+  } else {
+    take_short_steps(
+        std::min(until, may_stride && until - time > 3 * worth_it * stable ? time + 2 * worth_it * stable : until),
+        stable, lit);
+    course_.long_step = may_stride ? 2 * worth_it * stable : 0;
+  }
+  take_stock();
+}
+
+void Run::show(const Observers& histories, const Observers& pictures) {
+  const double time = course_.time;
+  std::optional<FieldView> view;
+  const auto plain = [&] {
+    return view ? *view : view.emplace(mesh_.fields(time, field_.temperature(), field_.body.is_born));
+  };
+  offer(histories, time, plain);
+  if (history_ && course_.outputs > 0) history_->update_merged(time - output_times_[course_.outputs - 1]);
+  offer(pictures, time, [&] {
+    FieldView all = plain();
+    if (history_) std::ranges::copy(history_->fields(), std::back_inserter(all.point_fields));
+    all.cell_fields.push_back({"fill", field_.body.fill});
+    return all;
+  });
+  if (time >= process_.end_time * static_cast<double>(course_.balances.size()) / 100 || time == process_.end_time) {
+    course_.balance_times.push_back(time);
+    course_.balances.push_back(field_.energy());
+    if (!std::isfinite(course_.balances.back().stored))
+      throw failure("the temperature stopped being finite before {}", units::time.format(time));
+  }
+  ++course_.outputs;
+}
+
+void Run::advance(const Observers& histories, const Observers& pictures) {
+  if (course_.time < output_times_[course_.outputs]) march(output_times_[course_.outputs]);
+  if (course_.time == output_times_[course_.outputs]) show(histories, pictures);
+}
+
+std::vector<double> Run::pack() const {
+  static_assert(sizeof(History::Record) == (packed_size - 4) * sizeof(double));
+  const Slots& slots = field_.body.slots;
+  const Index size = corner_of(mesh_.lattice.all_cells().end, 7);
+  std::vector<double> packed;
+  for (std::int32_t slot = 0; slot < std::ssize(field_.enthalpy); ++slot) {
+    if (slots.node(slot) < 0 || mesh_.is_ghost[slots.node(slot)] != 0) continue;
+    const Index& index = mesh_.nodes[slots.node(slot)];
+    const std::size_t key =
+        ((static_cast<std::size_t>(index[2]) * size[1] + index[1]) * size[0] + index[0]) * 2 + slots.alloy(slot);
+    packed.insert(packed.end(),
+                  {static_cast<double>(key), field_.enthalpy[slot], history_->peak[slot], history_->last[slot]});
+    std::ranges::copy(std::bit_cast<std::array<double, packed_size - 4>>(history_->records[slot]),
+                      std::back_inserter(packed));
+  }
+  return packed;
+}
+
+void Run::return_to(const Course& course) {
+  course_.time = course.time;
+  give_birth(course.born_until);
+  for (std::size_t layer = 0; layer < course.interlayer.size(); ++layer) start_layer(layer);
+  course_ = course;
+}
+
+void Run::unpack(std::span<const double> packed) {
+  const Index size = corner_of(mesh_.lattice.all_cells().end, 7);
+  for (; packed.size() >= packed_size; packed = packed.subspan(packed_size)) {
+    const auto key = static_cast<std::size_t>(packed[0]);
+    const std::size_t place = key / 2;
+    const std::int32_t node =
+        mesh_.node_at({static_cast<int>(place % size[0]), static_cast<int>(place / size[0] % size[1]),
+                       static_cast<int>(place / size[0] / size[1])});
+    if (node < 0 || mesh_.is_ghost[node] != 0) continue;
+    const std::int32_t slot = field_.body.slots.of(node, key % process_.alloys.size());
+    field_.enthalpy[slot] = packed[1];
+    history_->peak[slot] = packed[2];
+    history_->last[slot] = packed[3];
+    history_->records[slot] = {packed[4], packed[5], packed[6], packed[7], packed[8], packed[9]};
+  }
+}
+
+void Run::go_on(const Energy& so_far) {
+  field_.refresh(course_.time);
+  const bool is_root = mesh_.communicator.is_root();
+  field_.own_energy.absorbed = is_root ? so_far.absorbed : 0;
+  field_.own_energy.lost = is_root ? so_far.lost : 0;
+}
+
+void simulate(const Mesh& mesh, const Process& process, const Observers& observers, Progress& progress) {
+  for (Run run(mesh, process, false); !run.is_done(); progress.update(run.course().time / process.end_time))
+    run.advance(observers, {});
 }
 
 }  // namespace lamina::thermal

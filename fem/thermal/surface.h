@@ -4,32 +4,30 @@
 #include <span>
 #include <vector>
 
-#include "fem/thermal/enthalpy_table.h"
-
 namespace lamina::thermal {
 
 inline constexpr double stefan_boltzmann = 5.670374419e-8;
 
-/// The free faces of one alloy, lumped to its slots.
+/// The faces of one alloy that lose heat, lumped to its slots.
 class Surface {
 public:
-  explicit Surface(std::size_t slots) : place_(slots, -1) {}
-
-  /// Adds a piece of face to a slot (`sign` 1) or buries it (-1). Convection is in W/K, radiation in W/K⁴.
-  void change(std::int32_t slot, int sign, double convection, double radiation);
-
-  /// Takes the step's losses from the enthalpy and returns them, in joules.
-  double cool(const EnthalpyTable& table, double ambient, double step, std::span<const double> inverse_volume,
-              std::span<double> enthalpy) const;
-
-private:
   struct Patch {
     std::int32_t slot = 0;
     int faces = 0;
-    double convection = 0;
-    double radiation = 0;
+    double convection = 0;  ///< in W/K
+    double free_area = 0;   ///< which radiates, and which the jet reaches
   };
 
+  explicit Surface(std::size_t slots) : place_(slots, -1) {}
+
+  /// Adds the numbers to those of the slot. A patch without faces is gone.
+  void change(const Patch& by);
+  /// Removes a slot's patch and returns it.
+  Patch take(std::int32_t slot);
+
+  [[nodiscard]] std::span<const Patch> patches() const { return patches_; }
+
+private:
   std::vector<Patch> patches_;
   std::vector<std::int32_t> place_;
 };

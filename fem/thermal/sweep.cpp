@@ -14,13 +14,15 @@ namespace lamina::thermal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <int dim>
-Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step) {
+template <int dim, bool is_stage>
+Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step,
+                    const Stage stage) {
   const hn::CappedTag<double, sweep_padding / 2> d;
   const hn::RebindToSigned<decltype(d)> indices;
   const hn::Rebind<std::int32_t, decltype(d)> narrow;
   const auto lanes = static_cast<std::int32_t>(hn::Lanes(d));
   const SweepArrays in = arrays;
+  double* const out = is_stage ? stage.earlier : in.enthalpy;
   const double* lines = &table.potential_lines().front().intercept;
   const auto start = hn::Set(d, table.position().intercept);
   const auto per_enthalpy = hn::Set(d, table.position().slope);
@@ -41,8 +43,15 @@ Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const 
             hn::MulAdd(hn::LoadU(d, in.weights[a] + below), hn::Sub(hn::LoadU(d, in.potential + below), theta), flux);
         flux = hn::MulAdd(hn::LoadU(d, in.weights[a] + i), hn::Sub(hn::LoadU(d, in.potential + above), theta), flux);
       }
-      const auto old = hn::LoadU(d, in.enthalpy + i);
-      auto h = hn::MulAdd(hn::Mul(dt, hn::LoadU(d, in.inverse_volume + i)), flux, old);
+      const auto old = hn::LoadU(d, out + i);
+      auto h = hn::MulAdd(hn::Mul(dt, hn::LoadU(d, in.inverse_volume + i)), flux, hn::LoadU(d, in.enthalpy + i));
+      if constexpr (is_stage) {
+        // The weights sum to 1, and this form keeps a value that does not change exactly.
+        const auto base = hn::LoadU(d, stage.start + i);
+        h = hn::MulAdd(hn::Set(d, stage.of_step), hn::Sub(h, base), base);
+        h = hn::MulAdd(hn::Set(d, stage.of_earlier), hn::Sub(old, base), h);
+        h = hn::MulAdd(hn::Set(d, stage.of_first), hn::Sub(hn::LoadU(d, stage.first + i), base), h);
+      }
 
       // A NaN takes the second argument of Max, which keeps the look-up inside the table.
       const auto position = hn::Min(hn::Max(hn::MulAdd(h, per_enthalpy, start), hn::Zero(d)), last);
@@ -59,15 +68,18 @@ Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const 
         h = hn::IfThenElse(in_row, h, old);
         next = hn::IfThenElse(in_row, next, hn::LoadU(d, in.next_potential + i));
       }
-      hn::StoreU(h, d, in.enthalpy + i);
+      hn::StoreU(h, d, out + i);
       hn::StoreU(next, d, in.next_potential + i);
     }
   }
   return {hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))};
 }
 
-Extremes sweep_any(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step) {
-  return arrays.dimension == 3 ? sweep_rows<3>(rows, arrays, table, step) : sweep_rows<2>(rows, arrays, table, step);
+Extremes sweep_any(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step,
+                   const Stage* stage) {
+  const bool is_3d = arrays.dimension == 3;
+  if (stage == nullptr) return (is_3d ? sweep_rows<3, false> : sweep_rows<2, false>)(rows, arrays, table, step, {});
+  return (is_3d ? sweep_rows<3, true> : sweep_rows<2, true>)(rows, arrays, table, step, *stage);
 }
 
 }  // namespace lamina::thermal::HWY_NAMESPACE
@@ -78,8 +90,12 @@ namespace lamina::thermal {
 
 HWY_EXPORT(sweep_any);
 
-Extremes sweep(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step) {
-  return HWY_DYNAMIC_DISPATCH(sweep_any)(rows, arrays, table, step);
+Extremes sweep(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step,
+               const Stage* stage, double& updates) {
+  long count = 0;
+  for (const Row& row : rows) count += row.count;
+  updates += static_cast<double>(count);
+  return HWY_DYNAMIC_DISPATCH(sweep_any)(rows, arrays, table, step, stage);
 }
 
 }  // namespace lamina::thermal

@@ -29,13 +29,24 @@ struct SweepArrays {
   double* next_potential;
 };
 
+/// Makes a sweep one stage of a long step: a weighted sum of its result and three other states replaces the `earlier`
+/// one.
+struct Stage {
+  double of_step, of_earlier, of_first;  ///< the start has the rest
+  double* earlier = nullptr;
+  const double* start = nullptr;
+  const double* first = nullptr;
+};
+
 struct Extremes {
   double least;
   double most;
 };
 
 /// One explicit step of conduction, h += Δt / V Σ w (θ_neighbour - θ), and the look-up of the new θ. Returns the
-/// extremes of h. Uses the widest vector instructions that the processor has.
-Extremes sweep(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step);
+/// extremes of h, and counts the `updates`. `stage` may be null. Uses the widest vector instructions that the processor
+/// has.
+Extremes sweep(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step,
+               const Stage* stage, double& updates);
 
 }  // namespace lamina::thermal

@@ -8,6 +8,7 @@ namespace lamina::thermal {
 
 [[nodiscard]] Result simulate(const Case& input, const Job& job);
 [[nodiscard]] Result train(const Case& input, const Job& job);
+[[nodiscard]] Result calibrate(const Case& input, const Job& job);
 /// From here on the case is that of the model in `surrogate.model`, with the user's changes; see `case_of_model`.
 [[nodiscard]] Result predict(const Case& input, const Job& job);
 [[nodiscard]] Result map(const Case& input, const Job& job);

@@ -18,7 +18,7 @@ std::map<std::string, double> path_numbers(const Case& input) {
           {"length", first.speed * first.end_time},
           {"speed", first.speed},
           {"idle", input.number(keys::idle_time)},
-          {"base", process.substrate.high[process.up()]},
+          {"base", process.substrate.bounds.high[process.up()]},
           {"layer_height", process.layer_height},
           {"radius", process.beam.radius},
           {"reach", process.beam.depth}};
@@ -71,8 +71,75 @@ fresh = near * torch.exp(-4.0 * age)
 more = torch.stack([p[0], p[1], p[2], p[4], first, torch.log(first), torch.log(square + 0.25), near, near * torch.clamp(g[0], -2.0, 2.0), dark, torch.log(g[8] + 0.05), torch.exp(-0.1 * torch.abs(p[5])), fresh, near * torch.clamp(age, 0.0, 2.0)])
 )";
 
+/// For any other path, its passes are a table. The inputs are the offsets from where the beam is, and its distances at
+/// four earlier times, as in a sum of Green's functions.
+surrogate::Wrapping along_any_path(const Case& input, const Process& process, const std::vector<Range>& varied) {
+  const auto& passes = process.path.passes();
+  if (passes.size() > 20'000)
+    throw input_error("a surrogate takes paths of up to 20,000 passes, and this has {}", passes.size());
+  if (input.text(keys::features) == "paper")
+    throw input.error(keys::features, "the paper's inputs are for a wall of one straight bead a layer");
+  for (const Range& range : varied) {
+    if (range.name.starts_with("path.") || range.name == "deposit.layer_height" ||
+        range.name.starts_with("substrate.origin"))
+      throw input_error("training.vary: {} can be varied only for a wall of one straight bead a layer", range.name);
+  }
+  const int up = process.up();
+  std::vector<std::string> rows;
+  double length = process.beam.radius;
+  double lit = 0;
+  const double highest = std::max(std::ranges::max(passes, {}, &Pass::power).power, 1e-30);
+  for (const Pass& pass : passes) {
+    const double duration = pass.end_time - pass.start_time;
+    const auto y = [&](const Point& place) { return up == 2 ? place[1] : 0; };
+    const std::array row{pass.start_time,
+                         duration,
+                         pass.from[0],
+                         y(pass.from),
+                         pass.from[up],
+                         pass.to[0],
+                         y(pass.to),
+                         pass.to[up],
+                         pass.direction[0],
+                         pass.direction[1],
+                         static_cast<double>(pass.layer),
+                         pass.power / highest};
+    rows.push_back(fmt::format("[{:.12e}]", fmt::join(row, ", ")));
+    length += pass.length();
+    lit += duration;
+  }
+  std::string text = fmt::format(
+      "c = x.t().contiguous()\nplace = torch.stack([c[0], {}, c[{}]])\nradius = {:e}\npace = {:e}\ntable = "
+      "torch.tensor([{}], dtype=x.dtype).t().contiguous()\n",
+      up == 2 ? "c[1]" : "0.0 * c[0]", up, process.beam.radius, process.beam.radius * lit / length,
+      fmt::join(rows, ", "));
+  std::vector<std::string> names{"x",           "y",         "height",    "time",
+                                 "layer",       "power",     "time dark", "ahead of beam",
+                                 "beside beam", "below top", "nearness"};
+  std::string distances;
+  for (const int lag : {27, 9, 3, 1, 0}) {
+    text += fmt::format(R"(t = c[{0}] - {1}.0 * pace
+own = table.index_select(1, torch.bucketize(t - 1e-9, table[0, 1:]))
+gap = (place - own[2:5] - torch.clamp((t - own[0]) / own[1], 0.0, 1.0) * (own[5:8] - own[2:5])) / radius
+dark = (torch.relu(t - own[0] - own[1]) + torch.relu(own[0] - t)) / pace
+far_{1} = torch.log((gap * gap).sum(0) + dark + 0.25 + {1}.0)
+)",
+                        process.dimension, lag);
+    distances += fmt::format(", far_{}", lag);
+    names.push_back(fmt::format("log distance {} radii ago", lag));
+  }
+  std::ranges::copy(names_of(varied), std::back_inserter(names));
+  return {text + fmt::format("g = torch.asinh(torch.stack([4.0 * dark, gap[0] * own[8] + gap[1] * own[9], gap[1] * "
+                             "own[8] - gap[0] * own[9], gap[2]]))\n"
+                             "f = torch.cat([place, torch.stack([t, own[10], own[11]]), g, torch.stack([1.0 / "
+                             "(torch.exp(far_0) + 0.75){}]), c[{}:]])",
+                             distances, process.dimension + 1),
+          "torch.exp(y)", names};
+}
+
 surrogate::Wrapping at_one_time(std::string_view features, const Case& input, const std::vector<Range>& varied) {
   const Process process(input.with(calibration::parameters_at(std::vector(varied.size(), 0.5), varied)));
+  if (!process.path.is_wall() && features != "place-and-time") return along_any_path(input, process, varied);
   const auto& passes = process.path.passes();
   const Point& direction = passes.front().direction;
   const bool is_3d = process.dimension == 3;

@@ -21,7 +21,7 @@ Playback::Playback(FieldModel model, const Mesh& mesh, const Process& process)
     : model_(std::move(model)),
       mesh_(mesh),
       process_(process),
-      cell_births_(mesh.birth_times(process)),
+      cell_births_(mesh.birth_times()),
       point_births_(mesh.points.size(), std::numeric_limits<double>::infinity()),
       is_born_(cell_births_.size()),
       temperature_(mesh.points.size()) {
@@ -118,12 +118,19 @@ Surrogate::Surrogate(const Case& input)
   }());
   for (const std::string& name : input.differences(same_settings)) {
     const auto is_in = [&](std::string_view section) { return name.starts_with(section); };
-    if (std::ranges::any_of(std::array{"output.", "surrogate.", "map.", "schedule.", "seed"}, is_in)) continue;
+    if (std::ranges::any_of(
+            std::array{"output.", "surrogate.", "map.", "schedule.", "calibration.", "measurement.", "seed"}, is_in))
+      continue;
+    if (name == keys::path_file.name && input.has(keys::path_file)) continue;
     if (name == keys::end_time.name && Process(input).end_time <= Process(same_settings).end_time) continue;
     Key key = input.schema().at(name);
     key.name = name;
     throw input.error(key, "the model cannot change this: {}. Train one with this key in training.vary", learned);
   }
+  if (input.has(keys::path_file) &&
+      Process(input).path.fingerprint() != stored.description.at("path").get<std::string>())
+    throw input.error(keys::path_file,
+                      "the path in this file is not the one that the model learned; restore it, or train again");
   for (const Range& range : ranges) {
     const double value = input.value(range.name);
     if (std::abs(range.fraction(value) - 0.5) <= 0.5 + 1e-9) continue;

@@ -45,10 +45,10 @@ Harvest::Harvest(const Case& input)
 
 double Harvest::validation_start(const Process& process) const {
   if (held_out != "layers") return 0;
-  const auto& passes = process.path.passes();
+  const auto& firsts = process.path.layers();
   const auto layers = static_cast<std::size_t>(
-      input_.number_or(keys::training_layers, std::max(1.0, std::floor(2.0 * static_cast<double>(passes.size()) / 3))));
-  return layers < passes.size() ? passes[layers].start_time + instant : process.end_time;
+      input_.number_or(keys::training_layers, std::max(1.0, std::floor(2.0 * static_cast<double>(firsts.size()) / 3))));
+  return layers < firsts.size() ? process.path.passes()[firsts[layers]].start_time + instant : process.end_time;
 }
 
 std::vector<double> Harvest::settings_of(std::size_t run) const {
@@ -79,7 +79,7 @@ void Harvest::simulate_run(std::size_t run, const Communicator& ranks, Progress&
        input_.flag(keys::unborn_nodes)},
       random_for(input_, "rows").fork(run));
   MeltPool pool(process);
-  (void)simulate(mesh, process, {&sampler, &pool}, progress);
+  simulate(mesh, process, {&sampler, &pool}, progress);
   sampler.take(0, training);
   sampler.take(1, validation);
   const Table sizes = pool.history(ranks);

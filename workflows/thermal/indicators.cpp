@@ -27,13 +27,18 @@ const std::vector<Indicator>& indicators() {
   return table;
 }
 
+const Pass& judged_pass(const Process& process, std::size_t layer) {
+  const auto passes = std::ranges::equal_range(process.path.passes(), layer, {}, &Pass::layer);
+  return *std::ranges::max_element(passes.begin() + std::ssize(passes) / 2, passes.end(), {}, &Pass::length);
+}
+
 Indicators indicators_of(FieldModel& model, const Process& process, std::size_t layer, const PoolSize& pool) {
-  const auto& passes = process.path.passes();
-  const Pass& pass = passes[layer];
+  const auto& firsts = process.path.layers();
+  const Pass& pass = judged_pass(process, layer);
   const double middle = (pass.start_time + pass.end_time) / 2;
-  const double end = layer + 1 < passes.size() ? passes[layer + 1].start_time : process.end_time;
-  const std::vector<double> depths =
-      evenly_spaced(0, std::min(1.2 * pool[2], pass.from[process.up()] - process.substrate.low[process.up()]), levels);
+  const double end = layer + 1 < firsts.size() ? process.path.passes()[firsts[layer + 1]].start_time : process.end_time;
+  const std::vector<double> depths = evenly_spaced(
+      0, std::min(1.2 * pool[2], pass.from[process.up()] - process.substrate.bounds.low[process.up()]), levels);
   for (const double behind : evenly_spaced(0, 0.6 * pool[0], columns)) {
     for (const double depth : depths) {
       Point place = pass.position(middle - behind / pass.speed);

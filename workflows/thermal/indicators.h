@@ -21,6 +21,9 @@ struct Indicator {
 };
 [[nodiscard]] const std::vector<Indicator>& indicators();
 
+/// The pass that stands for a layer: the longest of its second half.
+[[nodiscard]] const Pass& judged_pass(const Process& process, std::size_t layer);
+
 /// Asks the network at a few hundred places and times. `layer` counts from 0.
 [[nodiscard]] Indicators indicators_of(FieldModel& model, const Process& process, std::size_t layer,
                                        const PoolSize& pool);

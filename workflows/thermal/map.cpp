@@ -11,7 +11,7 @@ class LayerModel final : public ForwardModel {
 public:
   LayerModel(const Case& input, const Surrogate& surrogate)
       : input_(input.without("training").without("output")), surrogate_(surrogate) {
-    const std::size_t layers = Process(input).path.passes().size();
+    const std::size_t layers = Process(input).path.layers().size();
     layer_ = static_cast<std::size_t>(input.number_or(keys::map_layer, static_cast<double>(layers))) - 1;
     if (layer_ >= layers) throw input.error(keys::map_layer, "there are only {} layers", layers);
     if (!std::isfinite(Process(input).alloys.back().liquidus))
@@ -23,7 +23,7 @@ public:
   Response run(const Parameters& parameters, const Communicator& /*communicator*/) override {
     const Case here = input_.with(parameters);
     const Process process(here);
-    if (process.end_time < process.path.passes()[layer_].end_time)
+    if (process.end_time < judged_pass(process, layer_).end_time)
       throw input_.error(keys::map_layer, "the model's runs end before layer {} does; choose an earlier one",
                          layer_ + 1);
     FieldModel model = surrogate_.at(here);

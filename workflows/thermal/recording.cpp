@@ -6,18 +6,22 @@
 namespace lamina::thermal {
 namespace {
 
-/// The upright section through the path.
-Box section_of(const Process& process) {
-  Box box = process.substrate;
-  const Pass& top = process.path.passes().back();
-  box.high[process.up()] = top.from[process.up()];
-  if (process.dimension == 2) return box;
-  for (int a = 0; a < 2; ++a) {
-    if (std::abs(top.direction[a]) < 1e-9) box.low[a] = box.high[a] = top.from[a];
+/// The upright section along the longest pass of the top layer, through the whole job.
+Box section_of(const Process& process, const Lattice& lattice) {
+  const auto top = std::span(process.path.passes()).subspan(process.path.layers().back());
+  const Pass& pass = *std::ranges::max_element(top, {}, &Pass::length);
+  Box box{lattice.point({}), lattice.box(shifted(shifted(shifted(lattice.all_cells().end, 0, -1), 1, -1), 2, -1)).high};
+  std::array reach{-1e30, 1e30};
+  for (int a = 0; a < process.up(); ++a) {
+    if (std::abs(pass.direction[a]) < 1e-9) continue;
+    const std::array ends{(box.low[a] - pass.from[a]) / pass.direction[a],
+                          (box.high[a] - pass.from[a]) / pass.direction[a]};
+    reach = {std::max(reach[0], std::ranges::min(ends)), std::min(reach[1], std::ranges::max(ends))};
   }
-  if (box.low[0] < box.high[0] && box.low[1] < box.high[1]) {
-    std::copy_n(top.from.begin(), 2, box.low.begin());
-    std::copy_n(top.position(top.end_time).begin(), 2, box.high.begin());
+  if (pass.direction[0] + pass.direction[1] < 0) std::swap(reach[0], reach[1]);
+  for (int a = 0; a < process.up(); ++a) {
+    box.low[a] = pass.from[a] + reach[0] * pass.direction[a];
+    box.high[a] = pass.from[a] + reach[1] * pass.direction[a];
   }
   return box;
 }
@@ -33,9 +37,13 @@ std::vector<Point> probe_places(const Case& input, int dimension) {
 
 Mesh make_mesh(const Process& process, const Communicator& ranks) {
   Lattice lattice(process);
-  require_memory(lattice.cells() * 1000 / ranks.size(), fmt::format("a mesh of {:.3g} cells", lattice.cells()),
-                 "raise mesh.cell_size, or use more nodes");
-  return {std::move(lattice), ranks};
+  const double cells = lattice.material_cells();
+  require_memory((cells * 700 + lattice.all_cells().size() * 12) / ranks.size(),
+                 fmt::format("a mesh of {:.3g} cells", cells), "raise mesh.cell_size, or use more nodes");
+  if (cells / ranks.size() > 2e8)
+    throw input_error("a mesh of {:.3g} cells is too large for {} rank(s); raise mesh.cell_size, or use more", cells,
+                      ranks.size());
+  return {std::move(lattice), process, ranks};
 }
 
 Recording::Recording(const Case& input, const Process& process, const Mesh& mesh, const Job& job, Shown shown)
@@ -49,13 +57,13 @@ Recording::Recording(const Case& input, const Process& process, const Mesh& mesh
     throw input.error(
         probes[lost],
         "there is never material here; height is the last coordinate, and the substrate runs from {} to {}",
-        units::length.format(process.substrate.low[process.up()]),
-        units::length.format(process.substrate.high[process.up()]));
+        units::length.format(process.substrate.bounds.low[process.up()]),
+        units::length.format(process.substrate.bounds.high[process.up()]));
   }
   if (shown == Shown::everywhere) catalyst_ = open_scripts(job, mesh.communicator);
   const auto frames = static_cast<std::size_t>(input.integer(lamina::keys::field_frames));
   if (job.folder.empty() || frames == 0) return;
-  const Box section = section_of(process);
+  const Box section = section_of(process, mesh.lattice);
   if (shown == Shown::everywhere)
     files_.emplace(job.folder, post::Frames(process.output_times(), frames), mesh.communicator);
   camera_.emplace(mesh.view(), section.low, section.high,
@@ -74,6 +82,19 @@ Observers Recording::all() {
   Observers observers = histories();
   std::ranges::copy(pictures(), std::back_inserter(observers));
   return observers;
+}
+
+std::vector<Log> Recording::save() {
+  const Communicator& ranks = mesh_.communicator;
+  return {probes_.save(ranks), melt_pool_.save(ranks), camera_ ? camera_->pixels().save(ranks) : Log{},
+          files_ ? files_->save() : Log{}};
+}
+
+void Recording::restore(const std::vector<Log>& logs) {
+  probes_.restore(logs.at(0));
+  melt_pool_.restore(logs.at(1));
+  if (camera_) camera_->pixels().restore(logs.at(2));
+  if (files_) files_->restore(logs.at(3));
 }
 
 Table Recording::probe_table() const {

@@ -31,7 +31,10 @@ public:
   [[nodiscard]] Observers all();
   [[nodiscard]] std::vector<std::int32_t> probed_points() const { return probes_.points(); }
 
+  void restore(const std::vector<Log>& logs);
+
   // These are collective.
+  [[nodiscard]] std::vector<Log> save();
   [[nodiscard]] Table probe_table() const;
   [[nodiscard]] Table melt_pool_table() const { return melt_pool_.history(mesh_.communicator); }
   [[nodiscard]] std::optional<post::Movie> movie(std::string title) const;

@@ -24,7 +24,7 @@ Depths solved_depths(const Case& input, const Mesh& mesh, const Job& job) {
   const Process process(input);
   MeltPool pool(process);
   Progress progress = job.progress("confirming with the solver");
-  (void)simulate(mesh, process, {&pool}, progress);
+  simulate(mesh, process, {&pool}, progress);
   return layer_depths(pool.history(job.ranks), process);
 }
 
@@ -58,6 +58,7 @@ Result schedule(const Case& input, const Job& job) {
   const auto& passes = process.path.passes();
   if (powers == surrogate.ranges.end())
     throw input.error(keys::model, "a schedule needs a model that learned beam.power; give it in training.vary");
+  if (!process.path.is_wall()) throw input.error(keys::model, "a schedule is for a wall of one straight bead a layer");
   if (passes.size() < 3 || process.end_time < passes.back().end_time)
     throw input.error(keys::model, "a schedule needs runs of at least three layers that go to their end");
   const Mesh mesh = make_mesh(process, job.ranks);

@@ -13,6 +13,27 @@ const Key probes =
         .within(-100, 100)
         .list();
 
+const Key checkpoint_interval = Key::quantity("output.checkpoint_interval", units::time,
+                                              "Of the clock, between the checkpoints of `thermal simulate`.")
+                                    .within(0, 1e8)
+                                    .otherwise("10 min");
+
+const Key records =
+    Key::of_kind(Key::Kind::path, "measurement.files", "The records that `thermal calibrate` fits.").list();
+const Key fitted = Key::of_kind(Key::Kind::range, "calibration.vary.*", "A key to fit, with its range.");
+const Key time_offset = Key::quantity("calibration.time_offset", units::time,
+                                      "What the records' clock shows when the job starts. It can be fitted too.")
+                            .within(-1e8, 1e8)
+                            .otherwise("0 s");
+const Key temperature_error =
+    Key::quantity("calibration.temperature_error", units::share,
+                  "How far a history may be off, over its range. With the next key it weighs the two kinds of record.")
+        .positive(1)
+        .otherwise("2 %");
+const Key size_error = Key::quantity("calibration.size_error", units::share, "How far a melt-pool size may be off.")
+                           .positive(1)
+                           .otherwise("5 %");
+
 const Key features = Key::choice(
     "training.features",
     {{"physical",
@@ -104,7 +125,8 @@ const Schema& schema() {
   static const Schema all(
       {{lamina::keys::seed},
        process_keys(),
-       {lamina::keys::field_frames, keys::probes},
+       {lamina::keys::field_frames, keys::checkpoint_interval, keys::probes},
+       {keys::records, keys::fitted, keys::time_offset, keys::temperature_error, keys::size_error},
        {keys::features, keys::recurrent_steps, keys::recurrent_interval, keys::unborn_nodes, keys::hold_out,
         keys::training_layers, keys::most_rows, keys::shown_run, keys::adaptive_runs},
        learning_keys(64, 8, presets()),

@@ -6,7 +6,8 @@
 namespace lamina::thermal {
 
 namespace keys {
-extern const Key probes;
+extern const Key probes, checkpoint_interval;
+extern const Key records, fitted, time_offset, temperature_error, size_error;
 extern const Key features, recurrent_steps, recurrent_interval, unborn_nodes, hold_out, training_layers, most_rows,
     shown_run, adaptive_runs;
 extern const Key model, extrapolate, verify;

@@ -44,7 +44,7 @@ SideBySide::SideBySide(const Case& input, const Process& process, const Mesh& me
   observers.push_back(&junction);
   const Stopwatch watch;
   Progress progress = job.progress("running the solver beside the surrogate");
-  (void)simulate(mesh, process, observers, progress);
+  simulate(mesh, process, observers, progress);
   solver_seconds = mesh.communicator.max(watch.seconds() - junction.seconds);
   Progress silent;
   playback.run(surrogate.histories(), surrogate.probed_points(), pool, {}, silent);

@@ -1,11 +1,10 @@
-#include "fem/thermal/solver.h"
 #include "workflows/thermal/commands.h"
-#include "workflows/thermal/recording.h"
+#include "workflows/thermal/restart.h"
 
 namespace lamina::thermal {
 namespace {
 
-post::Plot energy_plot(const Outcome& outcome) {
+post::Plot energy_plot(const Course& course) {
   constexpr Dimension energy{"energy", "J", "kJ", 1e3};
   post::Plot plot{"Energy balance",
                   {"time", units::time},
@@ -16,10 +15,41 @@ post::Plot energy_plot(const Outcome& outcome) {
                                    {"fed with new material", &Energy::fed},
                                    {"stored", &Energy::stored},
                                    {"lost", &Energy::lost}}) {
-    post::Series& series = plot.series.emplace_back(post::Series{name, outcome.balance_times, {}});
-    for (const Energy& balance : outcome.balances) series.y.push_back(balance.*part);
+    post::Series& series = plot.series.emplace_back(post::Series{name, course.balance_times, {}});
+    for (const Energy& balance : course.balances) series.y.push_back(balance.*part);
   }
   return plot;
+}
+
+void add_layers(const Course& course, const Process& process, Result& result) {
+  Table table{{"layer", units::number, {}},
+              {"start", units::time, {}},
+              {"mean_interlayer", units::temperature, {}},
+              {"max_interlayer", units::temperature, {}}};
+  for (std::size_t layer = 0; layer < course.interlayer.size(); ++layer) {
+    const std::array row{static_cast<double>(layer + 1), process.path.passes()[process.path.layers()[layer]].start_time,
+                         course.interlayer[layer][0], course.interlayer[layer][1]};
+    for (std::size_t i = 0; i < row.size(); ++i) table[i].values.push_back(row[i]);
+  }
+  result.files["layers.csv"] = to_csv(table);
+  if (course.interlayer.size() < 3) return;
+  result.report.parts.emplace_back(
+      post::Plot{"Interlayer temperature",
+                 {"layer"},
+                 {"temperature", units::temperature},
+                 {{"mean", table[0].values, table[2].values}, {"highest", table[0].values, table[3].values}},
+                 "Of the layer before, when each layer starts."});
+}
+
+void add_deposit(const Run& run, const Process& process, const Job& job, Result& result) {
+  const double mass = process.alloys.back().density * job.ranks.sum(run.field().deposited_volume);
+  const double unfused = run.history()->unfused_share();
+  result.summary.update({{"deposited_mass_kg", mass}, {"unfused_percent", 100 * unfused}});
+  result.report.answer.push_back(fmt::format("Deposited {:.4g} g.", 1e3 * mass));
+  if (unfused > 0.01 && std::isfinite(process.alloys.back().liquidus))
+    result.report.cautions.push_back(
+        fmt::format("{:.2g} % of the deposit never melts; the field `unfused` shows where.", 100 * unfused));
+  add_layers(run.course(), process, result);
 }
 
 }  // namespace
@@ -31,31 +61,42 @@ Result simulate(const Case& input, const Job& job) {
   const Mesh mesh = make_mesh(process, job.ranks);
   Recording recording(input, process, mesh, job);
   result.report.title = "Deposition";
-  result.report.notes.push_back(fmt::format("{} nodes in {}D; {} pass(es) in {}, with {} output times.", mesh.all_nodes,
-                                            process.dimension, process.path.passes().size(),
-                                            units::time.format(process.end_time), process.output_times().size()));
+  double length = 0;
+  for (const Pass& pass : process.path.passes()) length += pass.length();
+  result.report.notes.push_back(
+      fmt::format("{} nodes in {}D; {} pass(es) of {} in all, in {} layer(s); {}, with {} output times.",
+                  mesh.all_nodes, process.dimension, process.path.passes().size(), units::length.format(length),
+                  process.path.layers().size(), units::time.format(process.end_time), process.output_times().size()));
+  if (process.end_time < process.path.passes().back().end_time - instant && input.has(keys::path_file))
+    result.report.notes.push_back(
+        fmt::format("The run ends before the path does, at {}.", units::time.format(process.path.end_time())));
   if (job.only_checks) {
     result.report.answer = {"The case is sound."};
     return result;
   }
 
-  Progress progress = job.progress("depositing");
-  const Outcome outcome = simulate(mesh, process, recording.all(), progress);
-  const auto [coldest, hottest] = outcome.temperatures;
+  Run run(mesh, process, true);
+  run_with_checkpoints(run, recording, input, process, job);
+  const Course& course = run.course();
+  const auto [coldest, hottest] = course.temperatures;
   result.summary = {{"seconds", {{"simulate", seconds_of(watch, job)}}},
                     {"nodes", mesh.all_nodes},
-                    {"steps", outcome.steps},
-                    {"energy_error", outcome.balances.back().error()},
+                    {"steps", course.steps},
+                    {"node_updates", job.ranks.sum(run.field().node_updates)},
+                    {"passes", process.path.passes().size()},
+                    {"path_length_mm", units::length.show(length)},
+                    {"energy_error", course.balances.back().error()},
                     {"min_temperature_K", coldest},
                     {"max_temperature_K", hottest}};
   result.report.answer.push_back(fmt::format("Temperatures from {:.0f} to {:.0f} K; energy is conserved to {:.1e}.",
-                                             coldest, hottest, outcome.balances.back().error()));
+                                             coldest, hottest, course.balances.back().error()));
   if (const double boiling = process.alloys.back().boiling_point; hottest > boiling) {
     result.report.cautions.push_back(
         fmt::format("The pool passes the boiling point, {:.0f} K. A conduction model is not true there.", boiling));
   }
   recording.describe(result);
-  result.report.parts.emplace_back(energy_plot(outcome));
+  if (process.layer_height > 0) add_deposit(run, process, job, result);
+  result.report.parts.emplace_back(energy_plot(course));
   return result;
 }
 

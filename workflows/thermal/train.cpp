@@ -103,6 +103,7 @@ Json description_of(const Harvest& harvest, const Case& input) {
           {"dimension", harvest.dimension},
           {"settings", json_of(learned, input)},
           {"largest_pool_m", harvest.largest_pool},
+          {"path", input.has(keys::path_file) ? Process(harvest.case_of(0)).path.fingerprint() : ""},
           {"held_out", harvest.held_out}};
 }
 
@@ -157,6 +158,7 @@ Result train(const Case& input, const Job& job) {
     const Process process(harvest.case_of(harvest.first_validation_run));
     (void)Recording(harvest.case_of(harvest.first_validation_run), process, make_mesh(process, job.ranks), {});
   }
+  const surrogate::Wrapping wrapping = wrapping_for(prepared, harvest.ranges);
   if (job.only_checks) {
     result.report.answer = {"The case is sound."};
     return result;
@@ -164,7 +166,6 @@ Result train(const Case& input, const Job& job) {
 
   const Stopwatch watch;
   harvest.gather(job);
-  const surrogate::Wrapping wrapping = wrapping_for(prepared, harvest.ranges);
   if (const long more = input.integer(keys::adaptive_runs); more > 0)
     harvest.add_runs(least_sure_settings(harvest, more, wrapping, recipe, input, job), job);
   if (exports(input, job))

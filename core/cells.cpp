@@ -1,4 +1,4 @@
-#include "calibration/data/cells.h"
+#include "core/cells.h"
 
 #include <csv.h>
 
@@ -12,7 +12,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
-namespace lamina::calibration {
+namespace lamina {
 namespace {
 
 constexpr std::size_t most_columns = 4096;
@@ -170,4 +170,4 @@ Dialect find_dialect(std::string_view text, const std::string& file) {
   return dialect;
 }
 
-}  // namespace lamina::calibration
+}  // namespace lamina

@@ -7,7 +7,7 @@
 #include <string_view>
 
 /// The cells of a text table, whatever separator and decimal mark it was saved with.
-namespace lamina::calibration {
+namespace lamina {
 
 struct Dialect {
   char separator = ',';
@@ -25,4 +25,4 @@ void for_each_row(std::string_view text, char separator,
 /// for text.
 [[nodiscard]] std::optional<double> cell_number(std::string_view cell, char decimal_mark);
 
-}  // namespace lamina::calibration
+}  // namespace lamina

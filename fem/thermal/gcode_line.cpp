@@ -1,0 +1,57 @@
+#include "fem/thermal/gcode_line.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace lamina::thermal {
+namespace {
+
+/// In capitals, without comments, blanks and a checksum.
+std::string bare(std::string_view text) {
+  std::string code;
+  int depth = 0;
+  for (const unsigned char c : text) {
+    if (depth == 0 && (c == ';' || c == '*' || c == '%')) break;
+    depth += c == '(' ? 1 : 0;
+    if (depth == 0 && std::isspace(c) == 0 && c != '+' && c != 0xC2 && c != 0xA0)
+      code += static_cast<char>(std::toupper(c));
+    depth -= c == ')' && depth > 0 ? 1 : 0;
+  }
+  return code;
+}
+
+bool is_letter(char c) { return c >= 'A' && c <= 'Z'; }
+
+}  // namespace
+
+GcodeLine::GcodeLine(std::string_view text) {
+  const std::string code = bare(text);
+  // Slicers leave lines such as "BEGINNING LAYER", and M117 shows the rest of its line.
+  const bool is_remark = code.size() > 1 && is_letter(code[0]) && is_letter(code[1]) &&
+                         code.find_first_of("=[#") == std::string::npos && !code.starts_with("GOTO") &&
+                         !code.starts_with("CALL") && !code.starts_with("REPEAT");
+  if (is_remark || code.starts_with("M117")) return;
+  for (const char *next = code.data(), *end = next + code.size(); next != end;) {
+    const char letter = *next;
+    double value = 0;
+    const auto [stop, status] = std::from_chars(next + 1, end, value, std::chars_format::fixed);
+    // Homing names its axes without numbers.
+    const bool is_bare = status != std::errc() && std::ranges::count(g_codes, 28) > 0;
+    if (!is_letter(letter) || (status != std::errc() && !is_bare) || !std::isfinite(value))
+      throw input_error(
+          "\"{}\" is not plain G-code, with a letter and a number in each word; write decimal points, and expand "
+          "variables and loops",
+          printable(trim(text).substr(0, 60)));
+    next = stop;
+    if (letter == 'G') g_codes.push_back(value);
+    if (letter == 'M') m_codes.push_back(value);
+    values_[letter - 'A'] = value;
+  }
+}
+
+}  // namespace lamina::thermal
