@@ -24,6 +24,7 @@ add_subdirectory(calibration)
 add_subdirectory(postprocess)
 add_subdirectory(workflows)
 add_subdirectory(app)
+add_subdirectory(benchmarks)
 
 install(DIRECTORY inputs docs DESTINATION ${CMAKE_INSTALL_DATADIR}/lamina)
 

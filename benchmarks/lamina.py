@@ -10,16 +10,17 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "inputs" / "cases"
 PROGRAM = Path(os.environ.get("LAMINA", ROOT / "build" / "lamina"))
+AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 
 def run(folder: Path, *arguments: object, ranks: int = 1, settings: dict[str, object] | None = None) -> dict[str, Any]:
     """Returns the summary, with the largest rank's peak memory as `peak_MB`. No field files are written."""
     command = ["mpirun", "-np", str(ranks)] if ranks > 1 else []
-    command += [str(PROGRAM), *map(str, arguments), "-o", str(folder), "--overwrite", "--quiet", "--set", "output.field_frames=0"]
+    command += [str(PROGRAM), *map(str, arguments), "-o", str(folder), "--overwrite", "--quiet"]
+    command += [] if "study" in arguments else ["--set", "output.field_frames=0"]
     for key, value in (settings or {}).items():
         command += ["--set", f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
-    as_root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL, env=os.environ | as_root)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL, env=os.environ | AS_ROOT)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)

@@ -1,9 +1,13 @@
 """Calibration and the networks, beside PyTorch and the solver."""
 
+import csv
 import random
+import subprocess
 import time
 from pathlib import Path
 from typing import Any
+
+import numpy
 
 import lamina
 from solvers import compare
@@ -90,6 +94,48 @@ def calibration(folder: Path) -> None:
     rows = (f"{i / 1e4:.4f},{i / 2e5:.6f},{min(i, 1e4 + i / 200) + noise.random():.3f}\n" for i in range(10**6))
     (folder / "long.csv").write_text("Area,40,mm^2\nGauge length,50,mm\nTime (s),Extensometer (mm),Force (N)\n" + "".join(rows))
     print(f"a million rows: {lamina.run(folder / 'long', 'tensile', 'calibrate', folder / 'long.csv', '--check')['seconds']['total']:.2g} s")
+
+
+def pytorch_inverse(data: Path) -> tuple[float, float]:
+    """Seconds and validation MSE of the tensile paper's default network, on the rows of an exported data set."""
+    import torch
+    torch.set_num_threads(1)
+    torch.manual_seed(1)
+
+    def rows(name: str) -> torch.Tensor:
+        subprocess.run(["h5dump", "-d", name, "-b", "LE", "-o", f"{data}.bin", str(data)], check=True, stdout=subprocess.DEVNULL)
+        return torch.tensor(numpy.fromfile(f"{data}.bin").reshape(-1, 40))
+
+    training, validation = rows("training"), rows("validation")
+    low, high = training.amin(0), training.amax(0)
+    low[5:], high[5:] = low[5:].min(), high[5:].max()
+    training, validation = (((part - low) / (high - low)).float() for part in (training, validation))
+    network = torch.nn.Sequential(torch.nn.Linear(35, 250), torch.nn.ReLU(), torch.nn.Dropout(0.05), torch.nn.Linear(250, 4))
+    for weights in network.parameters():
+        torch.nn.init.normal_(weights, std=0.05 if weights.dim() == 2 else 0)
+    optimiser = torch.optim.Adam(network.parameters(), eps=1e-7)
+    start = time.perf_counter()
+    for _ in range(250):
+        for batch in training[torch.randperm(len(training))].split(12):
+            optimiser.zero_grad()
+            torch.nn.functional.mse_loss(network(batch[:, 5:]), batch[:, :4]).backward()
+            optimiser.step()
+    return time.perf_counter() - start, float(torch.nn.functional.mse_loss(network.eval()(validation[:, 5:]), validation[:, :4]))
+
+
+def study(folder: Path) -> None:
+    """Trainings of the tensile paper's default network within a study, beside PyTorch; and a study on two ranks."""
+    sampling = lamina.ROOT / "inputs" / "studies" / "tensile" / "sampling.toml"
+    one, two = (lamina.run(folder, "tensile", "study", sampling, ranks=ranks)["seconds"]["total"] for ranks in (1, 2))
+    print(f"  sampling.toml: {one:.3g} s on one rank; two are {one / two:.3g} times as fast", flush=True)
+    seeds: dict[str, object] = {"factors": "{training.simulations=[10000]}", "fixed": "{training.recipe='paper'}", "repeats": 6}
+    one, two = (lamina.run(folder, "tensile", "study", sampling, ranks=ranks, settings=seeds)["seconds"]["total"] for ranks in (1, 2))
+    ours = next(csv.DictReader((folder / "table.csv").read_text().splitlines()))
+    print(f"  six seeds at full size: {one:.3g} s on one rank; two are {one / two:.3g} times as fast", flush=True)
+    lamina.run(folder / "data", "tensile", "train", lamina.CASES / "abs_bar.toml", settings={"training.steps": 1, "training.export": True})
+    seconds, error = pytorch_inverse(folder / "data" / "data.h5")
+    print(f"  validation MSE {float(ours['validation.parameter_mse']):.3g}, PyTorch's {error:.3g}")
+    compare("the paper's inverse network", float(ours["seconds.train"]), seconds, "PyTorch")
 
 
 def catalyst(folder: Path) -> None:

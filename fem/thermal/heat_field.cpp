@@ -80,13 +80,19 @@ void HeatField::refresh(double time) {
   own_energy.lost += settle(time);
 }
 
-double HeatField::cool(double seconds, const std::optional<Point>& nozzle, std::span<double> from,
-                       double factor) const {
+void HeatField::apply(std::span<const BeamLoad::Load> loads, double seconds, std::span<double> to) {
+  for (const auto& [slot, rate] : loads) to[slot] += seconds * rate;
+}
+
+double HeatField::find_losses(const std::optional<Point>& nozzle) {
   const Surroundings& air = process_.surroundings;
   const auto fourth = [](double t) { return (t * t) * (t * t); };
   const bool blows = nozzle && air.jet_convection > 0;
   const double ambient = air.temperature;
   double total = 0;
+  losses_.resize(body.surfaces.front().patches().size() +
+                 (tables.size() > 1 ? body.surfaces.back().patches().size() : 0));
+  auto next = losses_.begin();
   for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
     const double radiance = stefan_boltzmann * process_.alloys[alloy].emissivity;
     const EnthalpyTable& table = tables[alloy];
@@ -99,9 +105,9 @@ double HeatField::cool(double seconds, const std::optional<Point>& nozzle, std::
         if (square < 4) convection += patch.free_area * air.jet_convection * std::exp(-3 * square);
       }
       const double temperature = table.temperature(enthalpy[patch.slot]);
-      const double loss = seconds * (convection * (temperature - ambient) +
-                                     patch.free_area * radiance * (fourth(temperature) - fourth(ambient)));
-      from[patch.slot] -= factor * loss * body.inverse_volume[patch.slot];
+      const double loss =
+          convection * (temperature - ambient) + patch.free_area * radiance * (fourth(temperature) - fourth(ambient));
+      *next++ = {patch.slot, -loss * body.inverse_volume[patch.slot]};
       total += loss;
     }
   }
@@ -179,15 +185,13 @@ void HeatField::take_short_steps(double time, double step, int count, const Pass
       lit != nullptr ? beam_.at(*lit, middle) : std::span<const BeamLoad::Load>();
   if (lit != nullptr && mesh_.communicator.is_root())
     own_energy.absorbed += process_.beam.absorptivity * lit->power * count * step;
-  for (int i = 0; i < count; ++i) {
-    // Losses, beam and conduction all see the temperatures of the step's start: the first comes first, and the last
-    // reads θ.
-    if (i == count / 2)
-      own_energy.lost +=
-          cool(count * step, lit != nullptr ? std::optional(lit->position(middle)) : std::nullopt, enthalpy, 1);
-    for (const auto& [slot, rate] : loads) enthalpy[slot] += step * rate;
+  own_energy.lost += count * step * find_losses(lit != nullptr ? std::optional(lit->position(middle)) : std::nullopt);
+  for (int i = 1; i <= count; ++i) {
+    // Conduction reads θ, so it too sees the temperatures of the step's start.
+    apply(losses_, step, enthalpy);
+    apply(loads, step, enthalpy);
     conduct(step, nullptr);
-    own_energy.lost += settle(time + (i + 1) * step);
+    own_energy.lost += settle(time + i * step);
     note_extremes();
   }
 }
@@ -211,7 +215,7 @@ double HeatField::stable_step(double hottest) const {
   double rate = surface_rate(hottest);
   for (int axis = 0; axis < process_.dimension; ++axis)
     rate += 2 * diffusivity / std::pow(mesh_.lattice.least_width(axis), 2);
-  return 0.98 / rate;  // leaves room for the lumped losses
+  return 0.98 / rate;  // at the limit itself, the finest wave would not fade
 }
 
 double HeatField::hottest_now() const {

@@ -34,9 +34,9 @@ public:
 
   /// The longest explicit step that is stable while nothing is hotter than `hottest`.
   [[nodiscard]] double stable_step(double hottest) const;
-  /// How long the faces' losses may be lumped into one moment.
-  [[nodiscard]] double longest_lump(double hottest) const { return 0.02 / surface_rate(hottest); }
-  /// Explicit steps from `time`, with the beam of `lit`, if any, and the losses as they are in the middle of them.
+  /// How long the faces' losses may be held as they are.
+  [[nodiscard]] double longest_hold(double hottest) const { return 0.1 / surface_rate(hottest); }
+  /// Explicit steps from `time`, with the beam of `lit`, if any, as it is in the middle of them.
   void take_short_steps(double time, double step, int count, const Pass* lit);
   /// One step of second order without the beam, by a Runge-Kutta-Legendre method (Meyer, Balsara and Aslam 2014) whose
   /// cost grows only with the root of its length. Returns its error over the allowed one, and is undone if that is
@@ -60,8 +60,9 @@ public:
   double node_updates = 0;            ///< on this rank
 
 private:
-  /// Takes `seconds` of the faces' losses from `from`, and returns them.
-  double cool(double seconds, const std::optional<Point>& nozzle, std::span<double> from, double factor) const;
+  /// Sets `losses_`, and returns their sum in watts.
+  double find_losses(const std::optional<Point>& nozzle);
+  static void apply(std::span<const BeamLoad::Load> loads, double seconds, std::span<double> to);
   void conduct(double step, const Stage* stage);
   /// Levels the joints, holds the fixed faces and updates the ghosts. Returns the heat that left through those faces.
   double settle(double time);
@@ -74,6 +75,7 @@ private:
   const Process& process_;
   Halo node_halo_;
   BeamLoad beam_;
+  std::vector<BeamLoad::Load> losses_;
   double feed_enthalpy_;
   std::vector<Extremes> now_, so_far_;  ///< of enthalpy, for each alloy
   std::vector<double> potential_, next_potential_;

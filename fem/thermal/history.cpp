@@ -61,7 +61,10 @@ void History::update_hot(const Row& row, std::size_t alloy, double time, double 
     const double before = std::exchange(last[slot], now);
     const auto time_at = [&](double mark) { return time - seconds * (mark - now) / (before - now); };
     Record& record = records[slot];
-    record.time_above += seconds * ((now > marks.threshold ? 0.5 : 0) + (before > marks.threshold ? 0.5 : 0));
+    // A slot that was cold has no earlier value to interpolate from.
+    if (now > marks.threshold) record.time_above += before > marks.threshold ? seconds : seconds / 2;
+    if (now <= marks.threshold && before > marks.threshold)
+      record.time_above += time_at(marks.threshold) - (time - seconds);
     if (now > marks.liquidus && before <= marks.liquidus && std::isnan(record.liquidus_time)) ++record.melts;
     if (now <= marks.liquidus && before > marks.liquidus) {
       record.liquidus_time = time_at(marks.liquidus);

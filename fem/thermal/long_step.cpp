@@ -31,7 +31,8 @@ double HeatField::try_long_step(double time, double step, double stable) {
   const double small = 4 * step / (stages * (stages + 1.0) - 2);
   const double rise = hottest_now() - process_.coldest();
   const auto euler = [&](double length, double until) {
-    const double lost = cool(length, {}, enthalpy, 1);
+    const double lost = length * find_losses({});
+    apply(losses_, length, enthalpy);
     conduct(length, nullptr);
     return lost + settle(until);
   };
@@ -46,7 +47,8 @@ double HeatField::try_long_step(double time, double step, double stable) {
     stage.start = start_.data();
     stage.first = first_.data();
     stage.earlier = earlier_.data();
-    lost.advance(stage, cool(small, {}, earlier_, stage.of_step / stage.of_earlier));
+    lost.advance(stage, small * find_losses({}));
+    apply(losses_, small * stage.of_step / stage.of_earlier, earlier_);
     clock.advance(stage, small);
     conduct(small, &stage);
     enthalpy.swap(earlier_);

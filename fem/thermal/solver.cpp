@@ -68,8 +68,9 @@ void Run::take_short_steps(double until, double stable, const Pass* lit) {
   const auto count = static_cast<int>(std::min(steps, most_steps));
   // The beam's load and the losses change slowly, so one of each serves several steps.
   const double longest =
-      process_.tolerance == 0 ? 0 : std::min(to_cross / 20, field_.longest_lump(course_.hottest_now));
-  const int groups = static_cast<int>(std::ceil(count / std::clamp(std::floor(longest / step), 1.0, 8.0)));
+      process_.tolerance == 0 ? 0 : std::min(to_cross / 20, field_.longest_hold(course_.hottest_now));
+  const int groups =
+      static_cast<int>(std::ceil(count / std::clamp(std::floor(longest / step), 1.0, lit != nullptr ? 8.0 : 4.0)));
   for (int group = 0, done = 0, seen = 0; group < groups; ++group) {
     const int more = (group + 1) * count / groups - done;
     field_.take_short_steps(course_.time + done * step, step, more, lit);

@@ -1,29 +1,11 @@
-#include "tests/support.h"
-#include "workflows/thermal/commands.h"
+#include <numbers>
+
+#include "fem/thermal/solver.h"
+#include "tests/fem/deposition.h"
+#include "workflows/thermal/recording.h"
 
 namespace lamina::test {
 namespace {
-
-struct Deposition {
-  explicit Deposition(const Case& input, const Communicator& ranks = Communicator::self())
-      : result(thermal::simulate(input, {.ranks = ranks})), probes(columns_of(result.files["probes.csv"])) {}
-
-  [[nodiscard]] double figure(const char* name) const { return result.summary[name]; }
-
-  Result result;
-  std::vector<Values> probes;
-};
-
-double rms_gap(const Values& a, const Values& b) {
-  double sum = 0;
-  double count = 0;
-  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    if (std::isnan(a[i] - b[i])) continue;
-    sum += (a[i] - b[i]) * (a[i] - b[i]);
-    ++count;
-  }
-  return std::sqrt(sum / count);
-}
 
 void expect_wall_reference(const Deposition& run, double at_thermocouples, double in_wall) {
   const auto exact = reference("wall_2d_probes");
@@ -39,6 +21,131 @@ TEST(ThermalOnRanks, WallFollowsTheFiniteVolumeReference) {
 
 TEST(ThermalSolver, WallConvergesToTheReference) {
   expect_wall_reference(Deposition(thermal_case("wall_2d", {"mesh.cell_size=['0.25 mm', '0.175 mm']"})), 1, 5);
+}
+
+TEST(ThermalSolver, SlabIn3dFollowsThe2dReference) {
+  std::vector<std::string> settings{"dimension=3",
+                                    "substrate.size=['58 mm', '2 mm', '10.5 mm']",
+                                    "deposit.bead_width=2mm",
+                                    "path.start=['11 mm', '1 mm']",
+                                    "path.end=['46 mm', '1 mm']",
+                                    "mesh.cell_size=['1 mm', '2 mm', '0.7 mm']",
+                                    "faces={front.kind='insulated', back.kind='insulated'}"};
+  const Case flat = thermal_case("wall_2d");
+  for (const std::string name : {"TC1", "TC2", "TC3", "P0", "P1", "P2", "P3"})
+    settings.push_back(fmt::format("output.probes.{}=['{} m', '1 mm', '{} m']", name,
+                                   flat.value("output.probes." + name + ".1"),
+                                   flat.value("output.probes." + name + ".2")));
+  expect_wall_reference(Deposition(changed(flat.without("thickness"), settings)), 2.5, 25);
+}
+
+TEST(ThermalSolver, MergedCellsAndLongStepsFollowTheUniformRun) {
+  const Case input = thermal_case("wall_2d", {"mesh.cell_size=['0.5 mm', '0.175 mm']", "end_time=160s"});
+  const Deposition plain(changed(input, {"solver.tolerance=0%"}));
+  const Deposition fast(changed(input, {"mesh.coarsen=true"}));
+  for (std::size_t probe = 1; probe <= 6; ++probe)
+    EXPECT_LT(rms_gap(plain.probes[probe], fast.probes[probe]), 2) << probe;
+  EXPECT_LT(fast.figure("node_updates"), 0.5 * plain.figure("node_updates"));
+  EXPECT_LT(fast.figure("energy_error"), 1e-10);
+}
+
+/// The point fields at the node nearest to a place, at the end.
+class LastFields final : public FieldObserver {
+public:
+  LastFields(const Case& input, const Point& place) : place_(place) {
+    const thermal::Process process(input);
+    const thermal::Mesh mesh = thermal::make_mesh(process, Communicator::self());
+    end_ = process.end_time;
+    for (thermal::Run run(mesh, process, true); !run.is_done();) run.advance({}, {this});
+  }
+
+  bool wants(double time) override { return time == end_; }
+  void observe(const FieldView& view) override {
+    const auto nearest = std::ranges::min_element(view.mesh.points, {},
+                                                  [&](const Point& point) { return thermal::distance(point, place_); });
+    for (const Field& field : view.point_fields)
+      values[std::string(field.name)] = field.values[nearest - view.mesh.points.begin()];
+  }
+
+  std::map<std::string, double> values;
+
+private:
+  Point place_;
+  double end_ = 0;
+};
+
+TEST(ThermalSolver, HistoryOfATrackIsRosenthals) {
+  // Behind a point source the rise is Q / (2 π k ξ) at the distance ξ, and the front moves with the beam.
+  const Case input = thermal_case(
+      "track_3d", {"substrate.material.solidus=1000K", "substrate.material.liquidus=1000K",
+                   "substrate.material.latent_heat=0J/kg", "beam.radius=0.4mm", "beam.depth=0.2mm",
+                   "path.direction=one-way", "output={interval='1.3 s', threshold='1000 K'}", "end_time=1.3s"});
+  auto found = LastFields(input, {0.017, 0.01, 0}).values;
+  const double tail = 200 / (2 * std::numbers::pi * 25 * 700);
+  EXPECT_NEAR(found["gradient"] / (700 / tail), 1, 0.05);
+  EXPECT_NEAR(found["cooling_rate"] / (0.01 * 700 / tail), 1, 0.05);
+  EXPECT_NEAR(found["front_speed"] / 0.01, 1, 0.05);
+  EXPECT_NEAR(found["time_above_threshold"], (tail + 0.00058) / 0.01, 0.01);  // the same formula gives 0.58 mm ahead
+  EXPECT_EQ(found["remelts"], 0);
+  EXPECT_GT(found["peak_temperature"], 4000);
+}
+
+TEST(ThermalSolver, HistoryOfAWallAgreesWithItsProbes) {
+  const Case input =
+      thermal_case("wall_2d", {"end_time=130s", "output={interval='0.02 s', probes.a=['28 mm', '3.5 mm']}"});
+  const Values probe = Deposition(input).probes[1];
+  int melts = 0;
+  double peak = 0;
+  for (std::size_t i = 1; i < probe.size(); ++i) {
+    melts += probe[i] > 1720 && !(probe[i - 1] > 1720) && peak == 0 ? 1 : 0;
+    peak = probe[i] < 1658 ? 0 : (probe[i] > 1720 ? 1 : peak);
+  }
+  auto found = LastFields(changed(input, {"output.interval=130s"}), {0.028, 0.0035, 0}).values;
+  EXPECT_EQ(found["remelts"], melts - 1);
+  EXPECT_NEAR(found["interlayer_temperature"], probe[65 * 50], 1);
+  EXPECT_NEAR(found["time_above_threshold"],
+              0.02 * static_cast<double>(std::ranges::count_if(probe, [](double t) { return t > 1073.15; })), 0.2);
+  EXPECT_EQ(found["unfused"], 0);
+  EXPECT_EQ(Deposition(changed(input, {"beam.power=10W"})).figure("unfused_percent"), 100);
+}
+
+TEST(ThermalSolver, EveryBeamShapeHeatsByItsFormula) {
+  // Too briefly to conduct, the rise is the power density times the time over ρ c.
+  const std::vector<std::string> brief{
+      "substrate.material.conductivity=1e-6W/mK",
+      "path={start=['10 mm', '10 mm'], end=['10.001 mm', '10.001 mm'], speed='1 mm/s'}",
+      "end_time=1ms",
+      "mesh.cell_size=['0.05 mm', '0.05 mm', '0.05 mm']",
+      "substrate.origin=['7 mm', '7 mm', '0 mm']",
+      "substrate.size=['6 mm', '6 mm', '1 mm']",
+      "output={interval='1 ms', probes={ahead=['10.3 mm', '10.3 mm', '-0.2 mm'], behind=['9.7 mm', '9.7 mm', '-0.2 "
+      "mm']}}"};
+  const auto rises = [&](const std::vector<std::string>& beam) {
+    const Deposition run(changed(thermal_case("track_3d", brief), beam));
+    return std::array{(run.probes[1].back() - 300) * 7900 * 600 / 0.2, (run.probes[2].back() - 300) * 7900 * 600 / 0.2};
+  };
+  const auto goldak = [](double length, double sum) {
+    return 12 * std::sqrt(3 / std::numbers::pi) / std::numbers::pi / (sum * 1e-3 * 0.5e-6) *
+           std::exp(-3 * 0.18 / (length * length) - 3 * 0.16);
+  };
+  EXPECT_NEAR(rises({})[0] / goldak(1, 2), 1, 0.02);
+  const auto halves = rises({"beam.shape=goldak", "beam.front_length=0.8mm", "beam.rear_length=1.6mm"});
+  EXPECT_NEAR(halves[0] / goldak(0.8, 2.4), 1, 0.02);
+  EXPECT_NEAR(halves[1] / goldak(1.6, 2.4), 1, 0.02);
+  EXPECT_NEAR(rises({"beam.shape=top-hat"})[0] * std::numbers::pi * 1e-6 * 0.5e-3, 1, 0.01);
+}
+
+TEST(ThermalSolver, JetCoolsUnderTheNozzleAsNewtonsLawSays) {
+  const Deposition run(thermal_case(
+      "track_3d",
+      {"beam.power=1nW", "substrate.initial_temperature=800K", "substrate.size=['320 mm', '200 mm', '0.2 mm']",
+       "substrate.material.conductivity=0.5W/mK", "mesh={cell_size=['20 mm', '20 mm', '0.2 mm'], coarsen=false}",
+       "path={start=['100 mm', '100 mm'], end=['100.01 mm', '100 mm'], speed='1 um/s'}",
+       "surroundings.jet_convection=50W/m2K", "surroundings.jet_radius=200mm", "end_time=10s",
+       "output={probes={under=['100 mm', '100 mm', '-0.1 mm'], aside=['200 mm', '100 mm', '-0.1 mm']}}"}));
+  const auto exact = [](double share) { return 300 + 500 * std::exp(-50 * share * 10 / (7900 * 600 * 0.2e-3)); };
+  EXPECT_NEAR(run.probes[1].back(), exact(1), 1.5);
+  EXPECT_NEAR(run.probes[2].back(), exact(std::exp(-0.75)), 1.5);
 }
 
 TEST(ThermalSolver, TrackFollowsTheGreensFunction) {

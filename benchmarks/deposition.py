@@ -1,0 +1,73 @@
+"""The heat solver in 3D, beside deal.II and PETSc."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import numpy
+
+import lamina
+from solvers import compare
+
+WALL = lamina.CASES / "wall_3d.toml"
+UNIFORM: dict[str, object] = {"mesh.coarsen": False, "solver.tolerance": "0 %"}
+
+
+def simulate(folder: Path, case: Path, settings: dict[str, object], ranks: int = 1) -> tuple[float, dict[str, Any]]:
+    summary = lamina.run(folder, "thermal", "simulate", case, ranks=ranks, settings=settings)
+    return summary["seconds"]["simulate"], summary
+
+
+def probes(folder: Path) -> Any:
+    return numpy.genfromtxt(folder / "probes.csv", delimiter=",", skip_header=1)[:, 1:]
+
+
+def deposition(folder: Path) -> None:
+    """wall_3d.toml beside 50,000 products with deal.II's matrix-free Laplacian, and long steps beside PETSc's implicit ones."""
+    build = lamina.PROGRAM.parent
+    subprocess.run(["cmake", "--build", str(build), "--target", "baselines"], check=True, stdout=subprocess.DEVNULL)
+    lines = subprocess.check_output([build / "benchmarks" / "baselines"], text=True, env=os.environ | lamina.AS_ROOT).splitlines()
+    peer = {name: float(value) for name, value in map(str.split, lines)}
+    plain, uniform = simulate(folder / "uniform", WALL, UNIFORM)
+    rate = uniform["node_updates"] / plain
+    print(f"  {rate / 1e6:.0f} million full updates a second, against {peer['nodes'] / peer['matrix_free'] / 1e6:.3g} million with "
+          f"{peer['lanes']:.0f} SIMD lane(s): {rate * peer['matrix_free'] / peer['nodes']:.3g} times the rate")
+    one, two = (min(simulate(folder, WALL, {}, ranks)[0] for _ in range(2)) for ranks in (1, 2))
+    truth = probes(folder / "uniform")
+    gaps = numpy.sqrt(numpy.nanmean((probes(folder) - truth) ** 2, axis=0)) / (numpy.nanmax(truth, axis=0) - 300)
+    print(f"  probes within {100 * gaps.max():.2g} % of the uniform run's rise; two ranks are {one / two:.3g} times as fast as one")
+    compare("the 3D wall", one, 50_000 * peer["matrix_free"], "deal.II")
+
+    wait: dict[str, object] = {"deposit": "{}", "path.layers": 1, "beam.power": "0 W", "substrate.material": str(lamina.CASES / "materials" / "check_constant.toml"),
+                               "substrate.initial_temperature": "301 K", "mesh.coarsen": False, "solver.tolerance": "100 %", "output.probes": "{}"}
+    for ratio in (1e2, 1e3, 1e4, 1e5):
+        step = ratio * 0.25e-3 ** 2 / (6 * 25 / (7900 * 600))
+        short, long = (simulate(folder, WALL, wait | {"output.interval": f"{step} s", "end_time": f"{steps * step + 3} s"})[0] for steps in (2, 12))
+        compare(f"  a step of {ratio:g} explicit ones", (long - short) / 10, peer[f"implicit_{ratio:g}"], "PETSc")
+
+
+def growth(folder: Path) -> None:
+    """The 3D wall at ten times the layers, and its memory at 3 million nodes."""
+    ten, hundred = (simulate(folder, WALL, {"path.layers": layers, "end_time": f"{7 * layers} s"})[0] for layers in (10, 100))
+    print(f"100 layers take {hundred / ten:.3g} times as long as 10", flush=True)
+    found = simulate(folder, WALL, UNIFORM | {"mesh.cell_size": 3 * ["0.117 mm"], "end_time": "0.01 s"})[1]
+    print(f"{found['nodes']} nodes: {found['peak_MB']:.0f} MB, or {found['peak_MB'] * 2 ** 20 / found['nodes']:.0f} bytes a node")
+
+
+def wire_arc(folder: Path) -> None:
+    """The hour-long wire-arc job on two ranks. LAMINA_MEASURED names the folder that holds wire-arc/path.gcode."""
+    seconds, found = simulate(folder, lamina.CASES / "wire_arc.toml", {"path.file": f"{os.environ['LAMINA_MEASURED']}/wire-arc/path.gcode"}, 2)
+    print(f"  {found['nodes']} nodes, energy error {found['energy_error']:.1g}")
+    compare("the wire-arc job", seconds, numpy.genfromtxt(folder / "probes.csv", delimiter=",")[-1, 0], "the machine")
+
+
+def nist(folder: Path) -> None:
+    """NIST's tracks A and C, from a beam fitted to track B."""
+    found = lamina.run(folder / "fit", "thermal", "calibrate", lamina.CASES / "nist_track.toml", lamina.ROOT / "inputs" / "records" / "nist_track_b.csv", ranks=2)
+    print(f"{found['parameters']}; {found['simulations']} runs in {found['seconds']['total']:.3g} s")
+    for name, power, speed, measured in [("A", 137.9, 400, (300, 148, 42)), ("B", 179.2, 800, (359, 123, 36)), ("C", 179.2, 1200, (370, 106, 30))]:
+        simulate(folder, folder / "fit" / "fitted.toml", {"beam.power": f"{power} W", "path.speed": f"{speed} mm/s", "end_time": f"{1.4 / speed} s"}, 2)
+        pool = numpy.genfromtxt(folder / "melt_pool.csv", delimiter=",", skip_header=1)
+        sizes = 1e3 * pool[len(pool) // 2:9 * len(pool) // 10, 1:4].mean(axis=0)
+        print(f"track {name}: length, width and depth", ", ".join(f"{ours:.0f} µm ({100 * (ours / theirs - 1):+.0f} %)" for ours, theirs in zip(sizes, measured)))

@@ -1,0 +1,63 @@
+import os
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+import numpy
+
+from support import CASES, ProgramTest
+
+WIRE_ARC = Path(os.environ.get("LAMINA_MEASURED") or "/nowhere") / "wire-arc"
+RING = ["thermal", "simulate", CASES / "ring.toml", "--set", "mesh.cell_size=['0.8 mm', '0.8 mm', '0.3 mm']", "--set", "beam.depth=0.5mm",
+        "--set", "beam.power=400W", "--set", "output.field_frames=12"]
+
+
+class Thermal(ProgramTest):
+    def table(self, name, file):
+        return numpy.genfromtxt(self.folder / name / file, delimiter=",", skip_header=1)
+
+    def stop(self, how, *arguments):
+        """Stops the run once it has a few more field files."""
+        frames = self.folder / "b" / "checkpoint.fields" / "fields"
+        wanted = len(list(frames.glob("*.vtu"))) + 4
+        command = self.command(*RING, "-o", "b", "--resume", "--set", "output.checkpoint_interval=0.1s", *arguments)
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+            while len(list(frames.glob("*.vtu"))) < wanted and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(how)
+        return process.returncode
+
+    def test_stopped_and_killed_run_matches_an_unbroken_one(self):
+        self.lamina(*RING, "-o", "a")
+        self.assertEqual(self.stop(signal.SIGUSR1), 75)
+        self.assertEqual(self.stop(signal.SIGKILL), -9)
+        self.assertIn("another case", self.lamina(*RING, "-o", "b", "--resume", "--set", "beam.power=1W", status=2).stderr)
+        self.lamina(*RING, "-o", "b", "--resume", ranks=3)
+        for file in ("probes.csv", "melt_pool.csv", "layers.csv"):
+            numpy.testing.assert_allclose(self.table("a", file), self.table("b", file), rtol=1e-7, atol=1e-7)
+        self.assertLess(self.summary("b")["energy_error"], 1e-10)
+        self.assertAlmostEqual(self.summary("a")["unfused_percent"], self.summary("b")["unfused_percent"])
+        self.assertEqual(*[sorted(str(file.relative_to(self.folder / name)) for file in (self.folder / name).rglob("*")) for name in "ab"])
+
+    def test_surrogate_learns_a_path_from_a_file(self):
+        self.lamina("thermal", "train", CASES / "ring.toml", "-o", "a", "--set", "mesh.cell_size=['1.5 mm', '1.5 mm', '0.6 mm']",
+                    "--set", "end_time=16s", "--set", "training={steps=500, rows=100000}", "--set", "output.field_frames=0")
+        self.assertLess(self.summary("a")["validation"]["mape_percent"], 2)
+
+    @unittest.skipUnless(WIRE_ARC.exists(), "there are no measured files")
+    def test_wire_arc_files_give_the_same_job(self):
+        def job(file, *settings):
+            words = [word for setting in settings for word in ("--set", setting)]
+            return ["thermal", "simulate", CASES / "wire_arc.toml", "--set", f"path.file={WIRE_ARC / file}", *words]
+
+        for name in ("gcode", "event"):
+            self.lamina(*job(f"path.{name}", "path.travel_time=none", "mesh.cell_size=['7.5 mm', '20 mm', '5 mm']", "end_time=3370s",
+                             "output.field_frames=0", "output.interval=10s"), "-o", name)
+            # Four layers of ten beads and nine steps between them.
+            self.assertAlmostEqual(self.summary(name)["deposited_mass_kg"] / (7850 * 4 * 5040.46 * 4.5 * 2.31e-9), 1, delta=0.005)
+        numpy.testing.assert_allclose(self.table("gcode", "probes.csv"), self.table("event", "probes.csv"), atol=0.1)
+        numpy.testing.assert_allclose(self.table("gcode", "layers.csv")[:, 1], self.table("event", "layers.csv")[:, 1], atol=0.01)
+        for setting, cause in [("path.height_marks=bead-top", "lies inside the substrate"), ("substrate.origin=['0 mm', '0 mm', '0 mm']", "rests on nothing")]:
+            self.assertIn(f"path.gcode:19: the bead {cause}", self.lamina(*job("path.gcode", setting), status=2).stderr)
