@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "workflows/command.h"
+#include "workflows/examples.h"
 #include "workflows/thermal/commands.h"
 
 namespace lamina {
@@ -74,8 +75,9 @@ public:
       app_->add_option("CURVE", files_, "The testing machine's exports, or folders of them");
       app_->add_option("--case", source_, "A case file for all else");
     } else {
-      app_->add_option(takes_model() ? "MODEL" : "CASE", source_,
-                       takes_model() ? "The model's folder" : "The case file");
+      app_->add_option(
+          takes_model() ? "MODEL" : "CASE", source_,
+          takes_model() ? "The model's folder" : (command.name == "study" ? "The study file" : "The case file"));
       if (command.name == "calibrate")
         app_->add_option("RECORD", files_, "Tables of temperatures over time, or of melt-pool sizes");
     }
@@ -191,6 +193,10 @@ std::string run_command_line(int argc, char** argv, const Communicator& ranks, c
       ->required()
       ->check(CLI::IsMember({"tensile", "thermal", "study"}));
 
+  std::string folder = "inputs";
+  CLI::App* examples = app.add_subcommand("examples", "Copy out the example cases, curves, paths, studies and scripts");
+  examples->add_option("DIR", folder, "A new folder for them")->capture_default_str();
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -199,6 +205,7 @@ std::string run_command_line(int argc, char** argv, const Communicator& ranks, c
     app.exit(error, help);
     return help.str();
   }
+  if (examples->parsed()) return copy_examples(folder, ranks);
   if (keys->parsed()) return schema_of(problem).reference();
   for (const auto& arguments : all) {
     if (arguments->is_chosen()) return arguments->run(ranks, since_start);

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <csignal>
 #include <iostream>
 #include <thread>
 
@@ -16,7 +17,7 @@ int report(const Error& error, const Communicator& ranks) {
   MPI_Ibarrier(ranks.handle(), &request);
   int all_came = 0;
   // Later ranks wait longer, so that only one speaks.
-  const double patience = 10 + std::min(ranks.rank(), 20);
+  const double patience = 3 + 0.5 * std::min(ranks.rank(), 20);
   for (const Stopwatch watch; all_came == 0 && watch.seconds() < patience;
        std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
     MPI_Test(&request, &all_came, MPI_STATUS_IGNORE);
@@ -34,6 +35,7 @@ int main(int argc, char** argv) {
   using namespace lamina;
   const Stopwatch since_start;
   const Runtime runtime;
+  (void)std::signal(SIGXFSZ, SIG_IGN);  // a quota on files is then an error like a full disk
   MPI_Comm for_errors = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_COMM_WORLD, &for_errors);
   const Communicator ranks = Communicator::world();

@@ -1,9 +1,14 @@
-# embed(TARGET NAMESPACE FUNCTION FILES...) compiles text files into the target, so that the program finds them wherever
-# it is installed. It defines `std::vector<Resource> NAMESPACE::FUNCTION()`; a resource's name is its file's, less the ending.
+# embed(TARGET NAMESPACE FUNCTION FILES... [BELOW FOLDER]) compiles text files into the target, so that the program finds
+# them wherever it is installed. It defines `std::vector<Resource> NAMESPACE::FUNCTION()`. A resource's name is its file's
+# path below FOLDER, or else the file's name less the ending.
 function(embed target namespace function)
+  cmake_parse_arguments(PARSE_ARGV 3 given "" BELOW "")
   set(code "#include \"core/key.h\"\nnamespace ${namespace} {\nstd::vector<Resource> ${function}() {\n  return {\n")
-  foreach(path IN LISTS ARGN)
+  foreach(path IN LISTS given_UNPARSED_ARGUMENTS)
     get_filename_component(name ${path} NAME_WLE)
+    if(given_BELOW)
+      file(RELATIVE_PATH name ${given_BELOW} ${path})
+    endif()
     file(READ ${path} text)
     string(APPEND code "{\"${name}\", R\"embedded(${text})embedded\"},\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})

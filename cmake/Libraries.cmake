@@ -21,7 +21,6 @@ if(LAMINA_ONLY_SURROGATE)
   return()
 endif()
 
-find_package(CLI11 REQUIRED)
 find_package(Ceres REQUIRED)
 set(HDF5_PREFER_PARALLEL ON)  # as deal.II does
 find_package(HDF5 REQUIRED COMPONENTS C)
@@ -38,5 +37,3 @@ add_library(external::dealii INTERFACE IMPORTED)
 target_include_directories(external::dealii INTERFACE ${DEAL_II_INCLUDE_DIRS})
 target_compile_definitions(external::dealii INTERFACE ${DEAL_II_USER_DEFINITIONS})
 target_link_libraries(external::dealii INTERFACE ${DEAL_II_LIBRARIES_RELEASE})
-
-find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3, which is built into the reports")

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/files.h"
+
 namespace lamina {
 namespace {
 
@@ -178,6 +180,16 @@ std::vector<Range> Case::ranges(const Key& family) const {
     if (const auto name = family.member(entry.name)) result.push_back({*name, entry.numbers[0], entry.numbers[1]});
   }
   return result;
+}
+
+std::string Case::file_checksums(std::string_view section) const {
+  std::string sums;
+  for (const Entry& entry : entries_) {
+    if (!entry.name.starts_with(section) || schema_->at(entry.name).kind != Key::Kind::path) continue;
+    for (const std::string& file : entry.words)
+      sums += std::filesystem::is_regular_file(file) ? checksum(read_file(file, std::size_t{1} << 32U)) : "";
+  }
+  return sums;
 }
 
 std::vector<std::string> Case::differences(const Case& other) const {

@@ -90,6 +90,9 @@ public:
   [[nodiscard]] const Schema& schema() const { return *schema_; }
   /// Every value, defaults and included files too, as a case file that gives this case again.
   [[nodiscard]] std::string to_toml() const;
+  /// Checksums of the files that the keys below `section` name, so that what was stored for them is not used for
+  /// others.
+  [[nodiscard]] std::string file_checksums(std::string_view section = "") const;
 
 private:
   class Reader;

@@ -36,6 +36,12 @@ std::string read_text(const std::filesystem::path& file, std::size_t limit) {
   return text;
 }
 
+std::string checksum(std::string_view bytes) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return fmt::format("{:016x}", hash);
+}
+
 void write_file(const std::filesystem::path& file, std::string_view bytes) {
   std::error_code status;
   std::filesystem::create_directories(file.parent_path(), status);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 
 #include "core/error.h"
 
@@ -47,7 +48,9 @@ ResultFolder::~ResultFolder() {
 
 void ResultFolder::commit() {
   for (const std::string& name : results_) {
-    // A rename replaces a file in one step, but not a folder.
+    // An exchange replaces even a folder in one step. Not every file system has it.
+    if (renameat2(AT_FDCWD, (draft_ / name).c_str(), AT_FDCWD, (folder_ / name).c_str(), RENAME_EXCHANGE) == 0)
+      continue;
     const bool is_replaced_by_rename = fs::is_regular_file(draft_ / name) && !fs::is_directory(folder_ / name);
     if (!is_replaced_by_rename && fs::exists(folder_ / name)) fs::rename(folder_ / name, draft_ / (name + ".old"));
     if (fs::exists(draft_ / name)) fs::rename(draft_ / name, folder_ / name);

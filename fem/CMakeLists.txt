@@ -12,6 +12,7 @@ target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE extern
 set_source_files_properties(tensile/element.cpp tensile/material.cpp thermal/beam_load.cpp thermal/heat_field.cpp
                             thermal/history.cpp thermal/long_step.cpp thermal/sweep.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
+set_property(SOURCE thermal/sweep.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)  # it would gather
 
 file(GLOB alloys CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/materials/*.toml)
 embed(lamina_fem lamina::thermal built_in_alloys ${alloys})

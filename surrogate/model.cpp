@@ -34,13 +34,6 @@ std::string method(const std::string& body) {
   return text;
 }
 
-/// FNV-1a, which tells a damaged or exchanged network from the one that the description was written for.
-std::string checksum(std::string_view bytes) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return fmt::format("{:016x}", hash);
-}
-
 }  // namespace
 
 struct Model::Script {

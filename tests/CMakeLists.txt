@@ -3,12 +3,12 @@ find_program(LAMINA_PYTHON python3 HINTS /usr/bin REQUIRED DOC "The Python that 
 
 add_executable(lamina_tests
   main.cpp support.cpp
-  core/core_test.cpp
+  core/core_test.cpp fuzz/findings_test.cpp
   fem/element_test.cpp fem/tensile_test.cpp fem/thermal_test.cpp fem/thermal_benchmarks_test.cpp fem/path_test.cpp
   surrogate/surrogate_test.cpp
   calibration/cards_test.cpp calibration/data_test.cpp calibration/fit_test.cpp
   workflows/calibrate_test.cpp workflows/measured_test.cpp workflows/thermal_calibrate_test.cpp workflows/train_test.cpp)
-target_link_libraries(lamina_tests PRIVATE lamina_workflows GTest::gtest GTest::gmock)
+target_link_libraries(lamina_tests PRIVATE lamina_readers lamina_workflows GTest::gtest GTest::gmock)
 target_compile_definitions(lamina_tests PRIVATE LAMINA_SOURCE="${PROJECT_SOURCE_DIR}")
 target_compile_options(lamina_tests PRIVATE -O0)
 

@@ -1,5 +1,6 @@
 add_library(lamina_workflows STATIC
-  checkpoint.cpp command.cpp learning.cpp study/plan.cpp study/study.cpp study/tables.cpp study/trials.cpp
+  checkpoint.cpp command.cpp examples.cpp learning.cpp
+  study/plan.cpp study/study.cpp study/tables.cpp study/trials.cpp
   tensile/bench.cpp tensile/calibrate.cpp tensile/calibration_output.cpp tensile/direct.cpp tensile/family.cpp tensile/identification.cpp
   tensile/inverse_model.cpp tensile/like.cpp tensile/material_file.cpp tensile/misfit.cpp tensile/necking.cpp
   tensile/schema.cpp tensile/simulate.cpp tensile/specimens.cpp tensile/test_curve.cpp tensile/test_model.cpp tensile/train.cpp
@@ -9,3 +10,7 @@ add_library(lamina_workflows STATIC
   thermal/schema.cpp thermal/side_by_side.cpp thermal/simulate.cpp thermal/train.cpp thermal/validation.cpp)
 target_link_libraries(lamina_workflows PUBLIC lamina_fem lamina_surrogate lamina_calibration lamina_postprocess)
 target_compile_definitions(lamina_workflows PUBLIC LAMINA_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/*)
+list(FILTER inputs EXCLUDE REGEX __pycache__)
+embed(lamina_workflows lamina shipped_inputs ${inputs} BELOW ${PROJECT_SOURCE_DIR}/inputs)

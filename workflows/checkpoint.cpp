@@ -34,11 +34,14 @@ Json Checkpoint::load() const {
   std::string bytes;
   job_.ranks.on_root([&] {
     if (!job_.resumes || !std::filesystem::exists(job_.checkpoint)) return;
-    saved = Json::from_cbor(read_file(job_.checkpoint, std::size_t{1} << 40U), true, false);
+    const std::string whole = read_file(job_.checkpoint, std::size_t{1} << 40U);
+    const std::string_view body = std::string_view(whole).substr(0, whole.size() - checksum("").size());
+    if (whole.ends_with(checksum(body))) saved = Json::from_cbor(body, true, false);
     const std::string name = job_.checkpoint.string();
     if (!saved.is_object() || saved["format"] != "lamina checkpoint")
       throw input_error("{} is damaged; start again with --overwrite and without --resume", name);
-    if (saved["version"] != format_version) throw input_error("{} is from a newer lamina; resume with that", name);
+    if (saved["version"] != format_version)
+      throw input_error("{} is from another version of lamina; resume with that", name);
     if (saved["identity"] != identity_)
       throw input_error(
           "{} is from another case or seed; resume with those, or start again with --overwrite and without --resume",
@@ -61,7 +64,7 @@ void Checkpoint::offer(double interval, const std::function<Json()>& state) {
   job_.ranks.on_root([&] {
     std::string bytes;
     Json::to_cbor(saved, bytes);
-    write_file(job_.checkpoint, bytes);
+    write_file(job_.checkpoint, bytes += checksum(bytes));
   });
   since_save_ = {};
   if (urge == 2) throw Error(Status::stopped, "stopped by a signal; run the same command with --resume to go on");

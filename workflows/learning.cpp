@@ -74,7 +74,7 @@ calibration::Design design_of(const Case& input, std::size_t dimensions, bool is
 surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe, surrogate::Dataset training,
                                 surrogate::Dataset validation, const Job& job, Result& result) {
   const Stopwatch watch;
-  Checkpoint checkpoint(job, input.to_toml());
+  Checkpoint checkpoint(job, input.to_toml() + input.file_checksums());
   surrogate::TrainingRun run{
       recipe, random_for(input, "network"), job.ranks, {}, [&](const surrogate::TrainingState& state) {
         checkpoint.offer(20, [&] { return Json(nlohmann::json(state)); });

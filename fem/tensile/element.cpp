@@ -4,6 +4,8 @@
 #include <Eigen/LU>
 #include <cmath>
 
+#include "core/vectors.h"
+
 namespace lamina::tensile {
 namespace {
 
@@ -46,10 +48,8 @@ template <int width>
 }
 
 /// This is most of an element's arithmetic, so it uses the processor's widest instructions.
-#if defined(__x86_64__) && !defined(__clang__)
-[[gnu::target_clones("avx512f", "fma", "default")]]
-#endif
-void multiply_turned(const double* left, const double* right, int rows, int width, double* product) {
+LAMINA_WIDEST_VECTORS void multiply_turned(const double* left, const double* right, int rows, int width,
+                                           double* product) {
   if (width == 8) multiply_turned<8>(left, right, rows, product);
   if (width == 24) multiply_turned<24>(left, right, rows, product);
 }

@@ -13,10 +13,10 @@ const Key density = Key::quantity("material.density", units::density, "Used only
 
 std::vector<Key> material_keys() { return {keys::elastic_modulus, keys::poisson_ratio, keys::density}; }
 
-Material::Material(const Case& input)
+Material::Material(const Case& input, std::shared_ptr<const Hardening> hardening)
     : bulk_(input.number(keys::elastic_modulus) / (3 - 6 * input.number(keys::poisson_ratio))),
       shear_(input.number(keys::elastic_modulus) / (2 + 2 * input.number(keys::poisson_ratio))),
-      hardening_(make_hardening(input)),
+      hardening_(std::move(hardening)),
       least_stress_(1e-3 * hardening_->at(0, 0).stress) {
   if (!(least_stress_ > 0 && std::isfinite(least_stress_)))
     throw input.error(keys::law, "its parameters give no positive stress at first yield");

@@ -31,7 +31,9 @@ public:
     double flow = 0;           ///< the step's plastic strain
   };
 
-  explicit Material(const Case& input);
+  explicit Material(const Case& input) : Material(input, make_hardening(input)) {}
+  /// With a law that is not in the table.
+  Material(const Case& input, std::shared_ptr<const Hardening> hardening);
 
   [[nodiscard]] Return update(const Eigen::Vector3d& trial_strain, double plastic_strain, const Pace& pace) const;
   /// The same with no stress along the third axis, whose strain is condensed out of the tangent.

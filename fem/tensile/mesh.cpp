@@ -11,6 +11,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/memory.h"
 #include "fem/tensile/gmsh_file.h"
 #include "fem/tensile/layout.h"
 
@@ -145,6 +146,10 @@ Mesh make_mesh(const Specimen& specimen, const Communicator& communicator) {
   mesh.dimension = specimen.dimension();
   mesh.thickness = specimen.thickness;
   mesh.all_cells = layout.corners.size() / mesh.corners_per_cell();
+  // Every rank holds the bare cells; states and matrix are shared out. A direct solver's factors come on top.
+  const auto cells = static_cast<double>(mesh.all_cells);
+  require_memory(cells * (1000 + (mesh.dimension == 3 ? 12'000.0 : 3500.0) / communicator.size()),
+                 fmt::format("a mesh of {:.3g} cells", cells), "use fewer cells, or more nodes");
   if (layout.points.size() * mesh.dimension >= fewest_unknowns_to_partition) mesh.communicator = communicator;
   mesh.is_mirrored = {!is_from_file, !is_from_file && mesh.model != Model::axisymmetric,
                       !is_from_file && mesh.dimension == 3};

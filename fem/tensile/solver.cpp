@@ -197,7 +197,10 @@ Solver::Solver(const Case& input, const Communicator& communicator)
 Solver::~Solver() = default;
 
 Test Solver::run(const Case& input, const Observers& observers, Progress& progress) {
-  const Material material(input);
+  return run(input, Material(input), observers, progress);
+}
+
+Test Solver::run(const Case& input, const Material& material, const Observers& observers, Progress& progress) {
   const Loading loading = read_loading(input);
   Test test;
   Stepper stepper(mesh_, *equilibrium_, material, loading, specimen_.is_uniform(), test);

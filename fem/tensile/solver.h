@@ -14,6 +14,7 @@
 namespace lamina::tensile {
 
 class Equilibrium;
+class Material;
 
 /// The outcome of one test. The curve starts at zero and holds only points that converged.
 struct Test {
@@ -47,6 +48,8 @@ public:
 
   /// Observers see each point of the curve; their time is the displacement in millimetres.
   [[nodiscard]] Test run(const Case& input, const Observers& observers, Progress& progress);
+  /// The same with another material than the case's.
+  [[nodiscard]] Test run(const Case& input, const Material& material, const Observers& observers, Progress& progress);
 
 private:
   Specimen specimen_;

@@ -41,7 +41,12 @@ public:
       if (has(input_.numbers(on_codes), code)) is_on_ = has_switch_ = sets_power = true;
       if (has(input_.numbers(off_codes), code)) is_on_ = false;
     }
-    if (sets_power && words['S']) power_ = *words['S'];
+    if (sets_power && words['S']) {
+      if (!std::exchange(has_power_, true) &&
+          std::ranges::any_of(moves_, [](const Move& move) { return move.power * move.seconds > 0; }))
+        throw input_error("this is the first S word, and the beam has been on before; give that a power too");
+      power_ = *words['S'];
+    }
     // The words after an M code are its own, unless a G code stands there too.
     if (words.m_codes.empty() || !words.g_codes.empty()) {
       if (has(words.g_codes, 4)) {
@@ -190,6 +195,7 @@ private:
   bool extrudes_relatively_ = false;
   bool is_on_ = false;
   bool has_switch_ = false;
+  bool has_power_ = false;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <regex>
 #include <string>
 
 #include "core/error.h"
@@ -32,9 +33,16 @@ bool is_letter(char c) { return c >= 'A' && c <= 'Z'; }
 GcodeLine::GcodeLine(std::string_view text) {
   const std::string code = bare(text);
   // Slicers leave lines such as "BEGINNING LAYER", and M117 shows the rest of its line.
-  const bool is_remark = code.size() > 1 && is_letter(code[0]) && is_letter(code[1]) &&
-                         code.find_first_of("=[#") == std::string::npos && !code.starts_with("GOTO") &&
-                         !code.starts_with("CALL") && !code.starts_with("REPEAT");
+  const auto has = [](std::string_view within, const std::regex& pattern) {
+    return std::regex_search(within.begin(), within.end(), pattern);
+  };
+  static const std::regex command("[XYZ][-.0-9]|[=#[]|^(GOTO|CALL|REPEAT|A?ROT|A?SCALE|CYCLE)");
+  static const std::regex exponent("^[^;(]*[XYZIJF][-+.0-9]+[eE][-+][0-9]");
+  if (code.size() > 1000) throw input_error("this line has more than 1,000 characters of code");
+  const bool is_remark = code.size() > 1 && is_letter(code[0]) && is_letter(code[1]) && !has(code, command);
+  if (code.find('E') != std::string::npos && trim(text).find(' ') != std::string_view::npos &&
+      has(text.substr(0, 1000), exponent))
+    throw input_error("G-code has no exponents; write the number out");
   if (is_remark || code.starts_with("M117")) return;
   for (const char *next = code.data(), *end = next + code.size(); next != end;) {
     const char letter = *next;

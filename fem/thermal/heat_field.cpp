@@ -148,24 +148,31 @@ double HeatField::settle(double time) {
   return lost;
 }
 
-/// Moves heat between the two slots until their temperatures agree, by Newton's method in a bracket.
+/// Moves heat between the two slots until their temperatures agree, by Newton's method in a bracket. The tables are
+/// straight lines, so the first step is nearly always exact.
 void HeatField::level(const Slots::Joint& joint) {
-  const auto [a, b] = joint;
+  const std::int32_t a = joint.substrate;
+  const std::int32_t b = joint.deposit;
   const std::vector<double>& inverse_volume = body.inverse_volume;
   if (inverse_volume[b] > 0) {
-    double low = -enthalpy[b] / inverse_volume[b];
-    double high = enthalpy[a] / inverse_volume[a];
-    double moved = 0;
-    for (int iteration = 0; iteration < 100 && low < high; ++iteration) {
-      const double first = enthalpy[a] - moved * inverse_volume[a];
-      const double second = enthalpy[b] + moved * inverse_volume[b];
-      const auto& one = tables[0].temperature_line(first);
-      const auto& two = tables[1].temperature_line(second);
-      const double gap = one(first) - two(second);
-      if (!(std::abs(gap) > 1e-10)) break;
-      (gap > 0 ? low : high) = moved;
-      moved += gap / (one.slope * inverse_volume[a] + two.slope * inverse_volume[b]);
-      if (!(moved > low && moved < high)) moved = (low + high) / 2;
+    const auto lines_at = [&](double moved) {
+      return std::array{&tables[0].temperature_line(enthalpy[a] - moved * inverse_volume[a]),
+                        &tables[1].temperature_line(enthalpy[b] + moved * inverse_volume[b])};
+    };
+    const auto crossing = [&](const auto& lines) {
+      return ((*lines[0])(enthalpy[a]) - (*lines[1])(enthalpy[b])) /
+             (lines[0]->slope * inverse_volume[a] + lines[1]->slope * inverse_volume[b]);
+    };
+    double moved = crossing(lines_at(0));
+    if (lines_at(moved) != lines_at(0) || !std::isfinite(moved)) {
+      std::array bracket{-enthalpy[b] / inverse_volume[b], enthalpy[a] / inverse_volume[a]};
+      for (int iteration = 0; iteration < 60; ++iteration) {
+        if (!(moved >= bracket[0] && moved <= bracket[1])) moved = (bracket[0] + bracket[1]) / 2;
+        const double next = crossing(lines_at(moved));
+        if (next == moved || std::isnan(next)) break;
+        bracket[next > moved ? 0 : 1] = moved;
+        moved = next > bracket[0] && next < bracket[1] ? next : (bracket[0] + bracket[1]) / 2;
+      }
     }
     enthalpy[a] -= moved * inverse_volume[a];
     enthalpy[b] += moved * inverse_volume[b];

@@ -35,7 +35,7 @@ public:
   /// The longest explicit step that is stable while nothing is hotter than `hottest`.
   [[nodiscard]] double stable_step(double hottest) const;
   /// How long the faces' losses may be held as they are.
-  [[nodiscard]] double longest_hold(double hottest) const { return 0.1 / surface_rate(hottest); }
+  [[nodiscard]] double longest_hold(double hottest) const { return 0.2 / surface_rate(hottest); }
   /// Explicit steps from `time`, with the beam of `lit`, if any, as it is in the middle of them.
   void take_short_steps(double time, double step, int count, const Pass* lit);
   /// One step of second order without the beam, by a Runge-Kutta-Legendre method (Meyer, Balsara and Aslam 2014) whose

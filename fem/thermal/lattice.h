@@ -37,7 +37,7 @@ struct Block {
 };
 
 /// Cells may be wider than `mesh.cell_size` by this share of their distance from the zone that the beam heats.
-inline constexpr double cell_growth = 0.15;
+inline constexpr double cell_growth = 0.2;
 
 /// Grid lines around the whole job, close along the path. They follow the bounds of the substrate and of the deposit,
 /// and the layers, where that leaves no sliver. Cell i lies between lines i and i + 1 on each axis.

@@ -48,9 +48,10 @@ namespace keys {
 const Key end_time =
     Key::quantity("end_time", units::time, "The default is the end of the path, or of the last layer's wait.")
         .positive(1e8);
-const Key cell_size =
-    length("mesh.cell_size", "Along each axis, near the path. The default is a third of the beam's radius and depth.")
-        .list();
+const Key cell_size = length("mesh.cell_size",
+                             "Along each axis, near the path. The default is a third of the beam's radius and depth, "
+                             "and at most half a bead's width.")
+                          .list();
 const Key interval =
     Key::quantity("output.interval", units::time, "Between the rows of the histories. The default gives 1,000 rows.")
         .within(1e-8, 1e8);

@@ -30,7 +30,17 @@ const Key height_marks =
                 "What the heights in the file are.")
         .otherwise("bead-top");
 
+/// A case that was written out holds every default, so those are no conflict.
+void refuse(const Case& input, const std::vector<Key>& unused, std::string_view reason) {
+  for (const Key& key : unused) {
+    if (input.given(key) && !input.differences(input.without(key.name)).empty())
+      throw input.error(key, "{}; remove this key", reason);
+  }
+}
+
 std::vector<Move> hatched(const Case& input, int dimension, double base, double layer_height, double bead_width) {
+  static const std::vector<Key> of_files = Schema({path_file_keys(), {height_marks}}).keys();
+  refuse(input, of_files, "there is no path.file");
   std::array<Point, 2> ends{};
   std::ranges::copy(input.numbers(start, dimension - 1), ends[0].begin());
   std::ranges::copy(input.numbers(end, dimension - 1), ends[1].begin());
@@ -65,11 +75,10 @@ std::vector<Move> hatched(const Case& input, int dimension, double base, double 
 }
 
 std::vector<Move> from_file(const Case& input, int dimension, double layer_height) {
-  for (const Key* key : {&start, &end, &layer_count, &speed, &direction, &beads, &hatch, &bead_idle_time,
-                         &keys::idle_time, &keys::power_factors}) {
-    const bool is_default = !key->fallback.empty() && input.differences(input.without(key->name)).empty();
-    if (input.has(*key) && !is_default) throw input.error(*key, "the path comes from path.file; remove this key");
-  }
+  refuse(
+      input,
+      {start, end, layer_count, speed, direction, beads, hatch, bead_idle_time, keys::idle_time, keys::power_factors},
+      "the path comes from path.file");
   std::vector<Move> moves = read_path_file(input);
   for (std::size_t i = 0; i < moves.size(); ++i) {
     if (input.text(height_marks) == "bead-bottom") moves[i].to[2] += layer_height;
@@ -116,7 +125,7 @@ double Pass::across(const Point& place) const {
 ScanPath::ScanPath(const Case& input, int dimension, double base, double layer_height, double bead_width) {
   const bool has_file = input.has(keys::path_file);
   origin_ = has_file ? input.text(keys::path_file) : input.origin(start);
-  is_wall_ = !has_file && input.integer(beads) == 1;
+  beads_ = has_file ? 0 : input.integer(beads);
   const std::vector<Move> moves =
       has_file ? from_file(input, dimension, layer_height) : hatched(input, dimension, base, layer_height, bead_width);
   for (std::size_t i = 0; i < moves.size(); ++i) {
@@ -144,8 +153,9 @@ void ScanPath::add(const Move& from, const Move& move, int dimension, double lay
     pass.speed = length / move.seconds;
   }
   const int up = dimension - 1;
-  if (passes_.empty() || is_wall_ ||
-      std::abs(pass.to[up] - passes_[layers_.back()].to[up]) > std::max(0.75 * layer_height, hair))
+  if (beads_ > 0 ? passes_.size() % beads_ == 0
+                 : passes_.empty() ||
+                       std::abs(pass.to[up] - passes_[layers_.back()].to[up]) > std::max(0.75 * layer_height, hair))
     layers_.push_back(passes_.size());
   pass.layer = layers_.size() - 1;
   passes_.push_back(pass);
@@ -164,14 +174,6 @@ Box ScanPath::bounds() const {
     box.widen(pass.to);
   }
   return box;
-}
-
-std::string ScanPath::fingerprint() const {
-  double sum = 0;
-  const double highest = std::max(std::ranges::max(passes_, {}, &Pass::power).power, 1e-30);
-  for (const Pass& pass : passes_)
-    sum += pass.end_time * (pass.to[0] + 2 * pass.to[1] + 3 * pass.to[2] + pass.power / highest);
-  return fmt::format("{} {:.9e}", passes_.size(), sum);
 }
 
 Error ScanPath::error(const Pass& pass, std::string_view message) const {

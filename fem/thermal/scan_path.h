@@ -47,11 +47,9 @@ public:
   /// The first pass of each layer.
   [[nodiscard]] const std::vector<std::size_t>& layers() const { return layers_; }
   /// Whether it is one straight pass, run again and again at even intervals.
-  [[nodiscard]] bool is_wall() const { return is_wall_; }
+  [[nodiscard]] bool is_wall() const { return beads_ == 1; }
   [[nodiscard]] double end_time() const { return end_time_; }
   [[nodiscard]] Box bounds() const;
-  /// Differs between paths, so that what was stored for one is not used for another.
-  [[nodiscard]] std::string fingerprint() const;
 
   /// An input error that names the pass's line in the path's file.
   [[nodiscard]] Error error(const Pass& pass, std::string_view message) const;
@@ -62,7 +60,7 @@ private:
   std::vector<Pass> passes_;
   std::vector<std::size_t> layers_;
   std::string origin_;
-  bool is_wall_ = false;
+  std::size_t beads_ = 0;  ///< in each layer; 0 for a path from a file
   double end_time_ = 0;
 };
 

@@ -8,7 +8,7 @@ Slots::Slots(const Mesh& mesh, std::size_t alloys)
     : mesh_(mesh),
       alloys_(alloys),
       slots_(mesh.nodes.size() * alloys),
-      nodes_(mesh.lattice.lines(0).size() + sweep_padding, -1),
+      nodes_(longest_row + sweep_padding, -1),
       halo_(mesh.halo) {
   const MeshView view = mesh.view();
   for (std::size_t cell = 0; cell < view.cells(); ++cell) {
@@ -62,14 +62,14 @@ void Slots::add_to_rows(std::int32_t slot, int down, int up) {
                 {beside(slot, 1, is_3d ? 1 : up), beside(slot, 2, up)}};
   auto& rows = rows_[2 * alloy(slot) + (alloys_ == 2 && of(node(slot), 1 - alloy(slot)) != 0 ? 1 : 0)];
 
-  // A row without neighbours on one side reads the unused slots, of which there are enough for one lattice line.
+  // A row without neighbours on one side reads the unused slots, of which there are enough for the longest row.
   const auto continues = [&](const Row& row) {
     const auto follows = [&](std::int32_t start, std::int32_t next) {
       return start == 0 ? next == 0 : next == start + row.count;
     };
-    return row.count <= mesh_.lattice.cells_along(0) && follows(row.first, own.first) &&
-           follows(row.below[0], own.below[0]) && follows(row.below[1], own.below[1]) &&
-           follows(row.above[0], own.above[0]) && follows(row.above[1], own.above[1]);
+    return row.count < longest_row && follows(row.first, own.first) && follows(row.below[0], own.below[0]) &&
+           follows(row.below[1], own.below[1]) && follows(row.above[0], own.above[0]) &&
+           follows(row.above[1], own.above[1]);
   };
   if (!rows.empty() && continues(rows.back())) {
     ++rows.back().count;

@@ -18,12 +18,13 @@ template <int dim, bool is_stage>
 Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const EnthalpyTable& table, double step,
                     const Stage stage) {
   const hn::CappedTag<double, sweep_padding / 2> d;
-  const hn::RebindToSigned<decltype(d)> indices;
+
   const hn::Rebind<std::int32_t, decltype(d)> narrow;
   const auto lanes = static_cast<std::int32_t>(hn::Lanes(d));
   const SweepArrays in = arrays;
   double* const out = is_stage ? stage.earlier : in.enthalpy;
-  const double* lines = &table.potential_lines().front().intercept;
+  const EnthalpyTable::Line* lines = table.potential_lines().data();
+  std::array<std::int32_t, longest_row + sweep_padding> intervals;
   const auto start = hn::Set(d, table.position().intercept);
   const auto per_enthalpy = hn::Set(d, table.position().slope);
   const auto last = hn::Set(d, static_cast<double>(table.potential_lines().size() - 1));
@@ -55,8 +56,7 @@ Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const 
 
       // A NaN takes the second argument of Max, which keeps the look-up inside the table.
       const auto position = hn::Min(hn::Max(hn::MulAdd(h, per_enthalpy, start), hn::Zero(d)), last);
-      const auto line = hn::ShiftLeft<1>(hn::PromoteTo(indices, hn::DemoteTo(narrow, position)));
-      auto next = hn::MulAdd(hn::GatherIndex(d, lines + 1, line), h, hn::GatherIndex(d, lines, line));
+      hn::StoreU(hn::DemoteTo(narrow, position), narrow, &intervals[k]);
 
       if (HWY_LIKELY(k + lanes <= row.count)) {
         least = hn::Min(least, h);
@@ -66,11 +66,14 @@ Extremes sweep_rows(std::span<const Row> rows, const SweepArrays& arrays, const 
         least = hn::IfThenElse(in_row, hn::Min(least, h), least);
         most = hn::IfThenElse(in_row, hn::Max(most, h), most);
         h = hn::IfThenElse(in_row, h, old);
-        next = hn::IfThenElse(in_row, next, hn::LoadU(d, in.next_potential + i));
       }
       hn::StoreU(h, d, out + i);
-      hn::StoreU(next, d, in.next_potential + i);
     }
+    // Plain loads are faster than the processors' gathers.
+    const double* h = out + row.first;
+    double* next = in.next_potential + row.first;
+#pragma GCC unroll 4
+    for (std::int32_t k = 0; k < row.count; ++k) next[k] = lines[intervals[k]](h[k]);
   }
   return {hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most))};
 }

@@ -11,6 +11,8 @@ namespace lamina::thermal {
 /// Arrays must reach this far past the last value of any row.
 inline constexpr std::int32_t sweep_padding = 16;
 
+inline constexpr std::int32_t longest_row = 256;
+
 /// Consecutive values whose neighbours are consecutive too, so that the sweep needs no index arrays. The neighbours
 /// along x are the values before and after.
 struct Row {

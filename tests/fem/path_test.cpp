@@ -75,6 +75,9 @@ TEST(ThermalPath, DoubtfulFilesAreRefusedByLine) {
               testing::AllOf(HasSubstr("a.gcode:4"), HasSubstr("path.dwell_unit")));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9"), HasSubstr("a.gcode:4: this move has no speed"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9,5 F600"), HasSubstr("decimal points"));
+  EXPECT_THAT(error_of("a.gcode", start + "TRANS X10"), HasSubstr("not plain G-code"));
+  EXPECT_THAT(error_of("a.gcode", start + "G1 X9 Y1e-05"), HasSubstr("no exponents"));
+  EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nX12 S700"), HasSubstr("first S word"));
   EXPECT_THAT(error_of("a.gcode", start + "G41\n"), HasSubstr("G41 is not supported"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600 S255"), HasSubstr("path.power_unit"));
   EXPECT_THAT(error_of("a.gcode", start + "G2 X9 I1 F600"), HasSubstr("do not lie on its circle"));

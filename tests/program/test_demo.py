@@ -93,8 +93,11 @@ class Demo(ProgramTest):
     def test_shipped_studies_run_and_report(self):
         for study in sorted((ROOT / "inputs" / "studies").glob("*/*.toml")):
             self.lamina(study.parent.name, "study", study, "--check")
-        self.lamina("tensile", "study", ROOT / "inputs" / "studies" / "tensile" / "methods.toml", "-o", "a", "--set", "repeats=2", ranks=2)
-        self.assertEqual((self.summary("a")["trials"], self.summary("a")["failed_trials"]), (6, 0))
+        self.lamina("tensile", "study", ROOT / "inputs" / "studies" / "tensile" / "methods.toml", "-o", "a", "--set", "repeats=2",
+                    "--set", "fixed.training.simulations=200", "--set", "fixed.training.validation_simulations=20", "--set", "fixed.training.steps=500",
+                    "--set", "factors.calibration.method=['network', 'least-squares']", ranks=2)
+        self.assertEqual((self.summary("a")["trials"], self.summary("a")["failed_trials"]), (12, 0))
+        self.assertEqual(len(self.summary("a")["break_even"]), 3)
         self.open_report("a")
 
     def test_names_stay_text(self):

@@ -8,7 +8,8 @@ namespace {
 std::string objective_of(const Case& input, const Command& command) {
   if (input.has(keys::objective)) return input.text(keys::objective);
   if (command.name == "simulate") return "seconds.simulate";
-  if (command.name == "calibrate") return command.problem == "tensile" ? "rms_error_percent_of_peak" : "rms_error_K";
+  if (command.name == "calibrate")
+    return command.problem == "tensile" ? "rms_error_percent_of_peak" : "weighted_misfit";
   return command.problem == "tensile" ? "validation.parameter_mse" : "validation.mape_percent";
 }
 

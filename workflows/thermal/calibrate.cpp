@@ -7,8 +7,8 @@
 namespace lamina::thermal {
 namespace {
 
-/// The case with a value within its range for each fitted key. What follows from those keys by default is fixed, so
-/// that the mesh and the output times stay as they are.
+/// The case with a value within its range for each fitted key. Cell size and output times would follow some keys, so
+/// they are fixed.
 Case starting_case(const Case& given, const std::vector<Range>& ranges) {
   Case input = given;
   for (const Range& range : ranges) {
@@ -118,7 +118,7 @@ Result calibrate(const Case& given, const Job& job) {
   if (job.only_checks) {
     const Process process(input);
     (void)Recording(input, process, make_mesh(process, job.ranks), {});
-    result.report.answer = {"The case and the records are sound."};
+    result.report.answer = {"The case is sound, and the records can be read."};
     return result;
   }
 
@@ -144,8 +144,10 @@ Result calibrate(const Case& given, const Job& job) {
   add_parameters(fit, ranges,
                  calibration::uncertainty_of(fit, ranges, fit.residuals.size() < ranges.size() + 10 ? 1 : 0), result);
   add_comparison(misfit.records(), RecordMisfit::solve(result.input, job.ranks), result);
-  result.files["fitted.toml"] = result.input.without("measurement").without("calibration").to_toml();
+  result.files["fitted.toml"] =
+      given.with(fit.parameters).with_section("mesh", input).without("measurement").without("calibration").to_toml();
   result.input = given;
+  result.summary["weighted_misfit"] = fit.cost();
   result.summary["simulations"] = fit.simulations + 2;
   result.summary["seconds"]["simulate"] = seconds_of(watch, job);
   return result;

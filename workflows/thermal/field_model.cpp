@@ -121,16 +121,17 @@ Surrogate::Surrogate(const Case& input)
     if (std::ranges::any_of(
             std::array{"output.", "surrogate.", "map.", "schedule.", "calibration.", "measurement.", "seed"}, is_in))
       continue;
-    if (name == keys::path_file.name && input.has(keys::path_file)) continue;
+    if (const Key* key = input.schema().find(name); key != nullptr && key->kind == Key::Kind::path) continue;
     if (name == keys::end_time.name && Process(input).end_time <= Process(same_settings).end_time) continue;
     Key key = input.schema().at(name);
     key.name = name;
     throw input.error(key, "the model cannot change this: {}. Train one with this key in training.vary", learned);
   }
-  if (input.has(keys::path_file) &&
-      Process(input).path.fingerprint() != stored.description.at("path").get<std::string>())
-    throw input.error(keys::path_file,
-                      "the path in this file is not the one that the model learned; restore it, or train again");
+  if (input.file_checksums("path") + input.file_checksums("substrate") !=
+      stored.description.at("geometry_files").get<std::string>())
+    throw input.error(
+        keys::model,
+        "path.file or substrate.mesh is not the file that the model learned; name that one, or train again");
   for (const Range& range : ranges) {
     const double value = input.value(range.name);
     if (std::abs(range.fraction(value) - 0.5) <= 0.5 + 1e-9) continue;

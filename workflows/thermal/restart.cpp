@@ -46,7 +46,7 @@ void restore(const Json& saved, Run& run, const Communicator& ranks) {
 }  // namespace
 
 void run_with_checkpoints(Run& run, Recording& recording, const Case& input, const Process& process, const Job& job) {
-  Checkpoint checkpoint(job, input.without(keys::checkpoint_interval.name).to_toml() + process.path.fingerprint());
+  Checkpoint checkpoint(job, input.without(keys::checkpoint_interval.name).to_toml() + input.file_checksums());
   const fs::path kept_frames = job.checkpoint.string() + ".fields";
   std::size_t frames = 0;
   if (const Json saved = checkpoint.load(); !saved.is_null()) {

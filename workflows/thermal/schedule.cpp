@@ -59,6 +59,8 @@ Result schedule(const Case& input, const Job& job) {
   if (powers == surrogate.ranges.end())
     throw input.error(keys::model, "a schedule needs a model that learned beam.power; give it in training.vary");
   if (!process.path.is_wall()) throw input.error(keys::model, "a schedule is for a wall of one straight bead a layer");
+  if (input.has(keys::power_factors))
+    throw input.error(keys::power_factors, "a schedule starts from constant power; train the model without this key");
   if (passes.size() < 3 || process.end_time < passes.back().end_time)
     throw input.error(keys::model, "a schedule needs runs of at least three layers that go to their end");
   const Mesh mesh = make_mesh(process, job.ranks);

@@ -62,11 +62,11 @@ const Key training_layers =
     Key::integer("training.training_layers",
                  "How many layers to train on, when the rest are held out. The default is two thirds.")
         .within(1, 1e5);
-const Key most_rows =
-    Key::integer("training.rows",
-                 "The most rows that are kept to train on, and as many to validate on. Hot ones are kept first.")
-        .within(1000, 1e9)
-        .otherwise("2000000");
+const Key most_rows = Key::integer("training.rows",
+                                   "The most rows that are kept to train on, and as many to validate on. With physical "
+                                   "features, hot ones are favoured.")
+                          .within(1000, 1e9)
+                          .otherwise("2000000");
 const Key shown_run =
     Key::integer("training.shown_run", "The validation run that the report, the field files and Catalyst show.")
         .within(1, 1e7)

@@ -103,7 +103,7 @@ Json description_of(const Harvest& harvest, const Case& input) {
           {"dimension", harvest.dimension},
           {"settings", json_of(learned, input)},
           {"largest_pool_m", harvest.largest_pool},
-          {"path", input.has(keys::path_file) ? Process(harvest.case_of(0)).path.fingerprint() : ""},
+          {"geometry_files", input.file_checksums("path") + input.file_checksums("substrate")},
           {"held_out", harvest.held_out}};
 }
 

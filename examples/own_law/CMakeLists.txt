@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.22)
+project(own_law LANGUAGES C CXX)
+if(NOT TARGET lamina::workflows)
+  find_package(lamina 0.1 REQUIRED)
+endif()
+add_executable(own_law main.cpp)
+target_compile_features(own_law PRIVATE cxx_std_20)
+target_link_libraries(own_law PRIVATE lamina::workflows)
