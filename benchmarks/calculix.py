@@ -56,7 +56,8 @@ class Deck:
         """Returns the seconds on one core, and the time and the grip's three forces at each increment."""
         (folder / "job.inp").write_text("\n".join(self.lines) + "\n*END STEP\n")
         start = time.perf_counter()
-        subprocess.run(["ccx", "job"], cwd=folder, stdout=subprocess.DEVNULL, check=True, env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+        subprocess.run(["ccx", "job"], cwd=folder, stdout=subprocess.DEVNULL, check=True,
+                       env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
         seconds = time.perf_counter() - start
         blocks = (folder / "job.dat").read_text().split("total force")[1:]
         return seconds, [[float(word) for word in block.split("time")[1].split()[:4]] for block in blocks]

@@ -33,13 +33,14 @@ def deposition(folder: Path) -> None:
     rate = uniform["node_updates"] / plain
     print(f"  {rate / 1e6:.0f} million full updates a second, against {peer['nodes'] / peer['matrix_free'] / 1e6:.3g} million with "
           f"{peer['lanes']:.0f} SIMD lane(s): {rate * peer['matrix_free'] / peer['nodes']:.3g} times the rate")
-    one, two = (min(simulate(folder, WALL, {}, ranks)[0] for _ in range(2)) for ranks in (1, 2))
+    one, two = map(min, zip(*([simulate(folder, WALL, {}, ranks)[0] for ranks in (1, 2)] for _ in range(3))))
     truth = probes(folder / "uniform")
     gaps = numpy.sqrt(numpy.nanmean((probes(folder) - truth) ** 2, axis=0)) / (numpy.nanmax(truth, axis=0) - 300)
     print(f"  probes within {100 * gaps.max():.2g} % of the uniform run's rise; two ranks are {one / two:.3g} times as fast as one")
     compare("the 3D wall", one, 50_000 * peer["matrix_free"], "deal.II")
 
-    wait: dict[str, object] = {"deposit": "{}", "path.layers": 1, "beam.power": "0 W", "substrate.material": str(lamina.CASES / "materials" / "check_constant.toml"),
+    wait: dict[str, object] = {"deposit": "{}", "path.layers": 1, "beam.power": "0 W",
+                               "substrate.material": str(lamina.CASES / "materials" / "check_constant.toml"),
                                "substrate.initial_temperature": "301 K", "mesh.coarsen": False, "solver.tolerance": "100 %", "output.probes": "{}"}
     for ratio in (1e2, 1e3, 1e4, 1e5):
         step = ratio * 0.25e-3 ** 2 / (6 * 25 / (7900 * 600))
@@ -49,8 +50,9 @@ def deposition(folder: Path) -> None:
 
 def growth(folder: Path) -> None:
     """The 3D wall at ten times the layers, and its memory at 3 million nodes."""
-    ten, hundred = (simulate(folder, WALL, {"path.layers": layers, "end_time": f"{7 * layers} s"})[0] for layers in (10, 100))
-    print(f"100 layers take {hundred / ten:.3g} times as long as 10", flush=True)
+    ten, hundred = (simulate(folder, WALL, {"path.layers": layers, "end_time": f"{7 * layers} s"}) for layers in (10, 100))
+    work = hundred[1]["node_updates"] / ten[1]["node_updates"]
+    print(f"100 layers take {hundred[0] / ten[0]:.3g} times as long as 10, for {work:.3g} times the updates", flush=True)
     found = simulate(folder, WALL, UNIFORM | {"mesh.cell_size": 3 * ["0.117 mm"], "end_time": "0.01 s"})[1]
     print(f"{found['nodes']} nodes: {found['peak_MB']:.0f} MB, or {found['peak_MB'] * 2 ** 20 / found['nodes']:.0f} bytes a node")
 
@@ -64,10 +66,12 @@ def wire_arc(folder: Path) -> None:
 
 def nist(folder: Path) -> None:
     """NIST's tracks A and C, from a beam fitted to track B."""
-    found = lamina.run(folder / "fit", "thermal", "calibrate", lamina.CASES / "nist_track.toml", lamina.ROOT / "inputs" / "records" / "nist_track_b.csv", ranks=2)
+    record = lamina.ROOT / "inputs" / "records" / "nist_track_b.csv"
+    found = lamina.run(folder / "fit", "thermal", "calibrate", lamina.CASES / "nist_track.toml", record, ranks=2)
     print(f"{found['parameters']}; {found['simulations']} runs in {found['seconds']['total']:.3g} s")
     for name, power, speed, measured in [("A", 137.9, 400, (300, 148, 42)), ("B", 179.2, 800, (359, 123, 36)), ("C", 179.2, 1200, (370, 106, 30))]:
-        simulate(folder, folder / "fit" / "fitted.toml", {"beam.power": f"{power} W", "path.speed": f"{speed} mm/s", "end_time": f"{1.4 / speed} s"}, 2)
+        simulate(folder, folder / "fit" / "fitted.toml", {"beam.power": f"{power} W", "path.speed": f"{speed} mm/s"}, 2)
         pool = numpy.genfromtxt(folder / "melt_pool.csv", delimiter=",", skip_header=1)
         sizes = 1e3 * pool[len(pool) // 2:9 * len(pool) // 10, 1:4].mean(axis=0)
-        print(f"track {name}: length, width and depth", ", ".join(f"{ours:.0f} µm ({100 * (ours / theirs - 1):+.0f} %)" for ours, theirs in zip(sizes, measured)))
+        gaps = [f"{ours:.0f} µm ({100 * (ours / theirs - 1):+.0f} %)" for ours, theirs in zip(sizes, measured)]
+        print(f"track {name}: length, width and depth", ", ".join(gaps))

@@ -18,8 +18,8 @@ def compare(name: str, ours: float, theirs: float, peer: str = "CalculiX") -> No
 
 def gap(curve: Curve, reference: Curve) -> float:
     """The largest gap at the curve's points, over the reference's peak."""
-    x, y = numpy.transpose([(0, 0)] + reference)
-    return float(max(abs(force - numpy.interp(travel, x, y)) for travel, force in curve) / y.max())
+    x, y = numpy.array([(0.0, 0.0)] + reference).T
+    return max(abs(force - float(numpy.interp(travel, x, y))) for travel, force in curve) / float(y.max())
 
 
 def sweep(folder: Path) -> None:
@@ -45,9 +45,11 @@ def necking(folder: Path) -> None:
             "loading.extension": "12 mm", "loading.points": points})
         return summary["seconds"]["simulate"], lamina.read_curve(folder / "curve.csv")
 
+    def theirs(across: int, along: int, points: int) -> tuple[float, Curve]:
+        return calculix.necking_bar(folder, across, along, points)
+
     best = {}
-    for name, solve, grid in [("lamina", ours, ([4, 5, 6], [9, 11, 13], [15, 30])),
-                              ("CalculiX", lambda *mesh: calculix.necking_bar(folder, *mesh), ([1, 2, 3], [4, 5, 6, 8], [15, 30]))]:
+    for name, solve, grid in [("lamina", ours, ([4, 5, 6], [9, 11, 13], [15, 30])), ("CalculiX", theirs, ([1, 2, 3], [4, 5, 6, 8], [15, 30]))]:
         passed = []
         for mesh in itertools.product(*grid):
             try:
@@ -66,8 +68,8 @@ def necking(folder: Path) -> None:
 def solid(folder: Path) -> None:
     """An ISO 1A specimen with over 50,000 unknowns in its eighth, pulled 3 mm in 6 steps. CalculiX needs minutes."""
     runs = [lamina.run(folder, "tensile", "simulate", lamina.CASES / "iso_1a_steel.toml", ranks=ranks, settings={
-        "mesh.model": "3d", "mesh.cells": [276, 28, 14], "loading.extension": "3 mm", "loading.points": 6}) for ranks in (1, 2)]
-    one, two = (run["seconds"]["simulate"] for run in runs)
+        "mesh.model": "3d", "mesh.cells": [276, 28, 14], "loading.extension": "3 mm", "loading.points": 6}) for ranks in 3 * (1, 2)]
+    one, two = (min(run["seconds"]["simulate"] for run in runs[first::2]) for first in (0, 1))
     print(f"  two ranks are {one / two:.3g} times as fast as one", flush=True)
     theirs, curve = calculix.iso_1a(folder, (138, 14, 7), 3.0, 6)
     print(f"  {runs[0]['unknowns']} unknowns; the two curves are within {100 * gap(lamina.read_curve(folder / 'curve.csv'), curve):.2g} %")

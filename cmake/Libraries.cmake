@@ -9,7 +9,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(Torch REQUIRED)
 
 function(find_plain_library name header)
-  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name} REQUIRED)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name} suitesparse REQUIRED)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   add_library(external::${name} INTERFACE IMPORTED)
   target_include_directories(external::${name} INTERFACE ${${name}_INCLUDE_DIR})
@@ -21,6 +21,7 @@ if(LAMINA_ONLY_SURROGATE)
   return()
 endif()
 
+find_plain_library(cholmod cholmod.h)
 find_package(Ceres REQUIRED)
 set(HDF5_PREFER_PARALLEL ON)  # as deal.II does
 find_package(HDF5 REQUIRED COMPONENTS C)

@@ -1,5 +1,6 @@
 add_library(lamina_fem STATIC
   gmsh.cpp halo.cpp runtime.cpp
+  tensile/condensation.cpp tensile/krylov.cpp tensile/substructures.cpp
   tensile/element.cpp tensile/equilibrium.cpp tensile/fields.cpp tensile/gmsh_file.cpp tensile/hardening.cpp
   tensile/hardening_points.cpp tensile/layout.cpp tensile/linear_system.cpp tensile/loading.cpp tensile/material.cpp
   tensile/mesh.cpp tensile/petsc_system.cpp tensile/solver.cpp tensile/specimen.cpp
@@ -8,7 +9,7 @@ add_library(lamina_fem STATIC
   thermal/lattice.cpp thermal/long_step.cpp thermal/melt_pool.cpp thermal/mesh.cpp thermal/partition.cpp
   thermal/path_file.cpp thermal/path_tables.cpp thermal/process.cpp thermal/scan_path.cpp thermal/slots.cpp
   thermal/solid.cpp thermal/solver.cpp thermal/substrate.cpp thermal/surface.cpp thermal/surroundings.cpp thermal/sweep.cpp)
-target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE external::dealii hwy::hwy Boost::boost LAPACK::LAPACK ${CMAKE_DL_LIBS})
+target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE external::dealii external::cholmod hwy::hwy Boost::boost LAPACK::LAPACK ${CMAKE_DL_LIBS})
 set_source_files_properties(tensile/element.cpp tensile/material.cpp thermal/beam_load.cpp thermal/heat_field.cpp
                             thermal/history.cpp thermal/long_step.cpp thermal/sweep.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")

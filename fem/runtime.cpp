@@ -33,6 +33,9 @@ Runtime::Runtime() {
   for (const char* name : {"openblas_set_num_threads", "omp_set_num_threads"}) {
     if (void* const set_threads = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void (*)(int)>(set_threads)(1);
   }
+  // CHOLMOD asks for four threads by itself.
+  if (void* const set_levels = dlsym(RTLD_DEFAULT, "omp_set_max_active_levels"))
+    reinterpret_cast<void (*)(int)>(set_levels)(0);
   libraries_ = std::make_unique<Libraries>();
 }
 

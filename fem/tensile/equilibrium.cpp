@@ -2,18 +2,8 @@
 
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace lamina::tensile {
-namespace {
-
-Halo displacement_halo(const Mesh& mesh) {
-  std::vector<std::int32_t> places(mesh.supports.size());
-  std::iota(places.begin(), places.end(), 0);
-  return Halo(mesh.communicator, mesh.global_points, mesh.owned_points).spread(places, mesh.dimension);
-}
-
-}  // namespace
 
 Equilibrium::Equilibrium(const Mesh& mesh, std::string_view linear_solver)
     : mesh_(mesh),

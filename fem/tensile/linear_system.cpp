@@ -1,8 +1,10 @@
 #include "fem/tensile/linear_system.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "fem/tensile/petsc_system.h"
+#include "fem/tensile/substructures.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): LAPACK's name
 extern "C" void dgbsv_(const int* size, const int* below, const int* above, const int* columns, double* band,
@@ -64,12 +66,20 @@ int half_band(const Mesh& mesh) {
 }  // namespace
 
 const Key keys::linear_solver =
-    Key::choice("solver.linear",
-                {{"auto", "a band solver for small meshes, multigrid past two million unknowns, else direct"},
-                 {"direct", "PETSc with MUMPS"},
-                 {"amg", "PETSc with algebraic multigrid, which needs the least memory"}},
-                "How Newton's linear systems are solved.")
+    Key::choice(
+        "solver.linear",
+        {{"auto",
+          "a band solver for small meshes, multigrid past two million unknowns, else CHOLMOD on each rank's part"},
+         {"direct", "PETSc with MUMPS"},
+         {"amg", "PETSc with algebraic multigrid, which needs the least memory"}},
+        "How Newton's linear systems are solved.")
         .otherwise("auto");
+
+Halo displacement_halo(const Mesh& mesh) {
+  std::vector<std::int32_t> places(mesh.supports.size());
+  std::iota(places.begin(), places.end(), 0);
+  return Halo(mesh.communicator, mesh.global_points, mesh.owned_points).spread(places, mesh.dimension);
+}
 
 std::unique_ptr<LinearSystem> make_linear_system(const Mesh& mesh, std::string_view method) {
   if (method != "auto") return make_petsc_system(mesh, method == "amg");
@@ -77,7 +87,9 @@ std::unique_ptr<LinearSystem> make_linear_system(const Mesh& mesh, std::string_v
   if (const int band = half_band(mesh); mesh.communicator.size() == 1 && band <= widest_band) {
     return std::make_unique<BandSystem>(mesh, band);
   }
-  return make_petsc_system(mesh, mesh.all_unknowns > 2'000'000);
+  if (mesh.all_unknowns > 2'000'000) return make_petsc_system(mesh, true);
+  return mesh.communicator.min(static_cast<double>(mesh.cells())) > 0 ? make_substructures(mesh)
+                                                                      : make_petsc_system(mesh, false);
 }
 
 }  // namespace lamina::tensile

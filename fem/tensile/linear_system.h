@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "fem/halo.h"
 #include "fem/tensile/mesh.h"
 
 namespace lamina::tensile {
@@ -21,6 +22,8 @@ public:
   /// Replaces the owned part of the right-hand side by the solution, leaving at most `tolerance` of its norm.
   [[nodiscard]] virtual bool solve(std::span<double> vector, double tolerance) = 0;
 };
+
+[[nodiscard]] Halo displacement_halo(const Mesh& mesh);
 
 /// The system for the choice `solver.linear`.
 [[nodiscard]] std::unique_ptr<LinearSystem> make_linear_system(const Mesh& mesh, std::string_view method);

@@ -127,11 +127,19 @@ TEST(TensileSolver, RandomMaterialsAndSpecimensRunToTheEnd) {
   }
 }
 
+TEST(TensileSolver, SofteningOnAWideMeshAgreesBetweenTheDirectSolvers) {
+  const Case input = tensile_case("second_peak", {"mesh.cells=[12, 164]", "loading.points=12"});
+  const tensile::Test own = pull(input);
+  ASSERT_EQ(own.failure, "");
+  EXPECT_NEAR(std::ranges::max(own.force) / std::ranges::max(pull(changed(input, {"solver.linear=direct"})).force), 1,
+              1e-3);
+}
+
 TEST(TensileOnRanks, PartitionedMeshAgreesWithOneRank) {
   const Case input = tensile_case("iso_1a_steel",
                                   {"mesh={model='3d', cells=[110, 14, 10]}", "loading={extension='0.6 mm', points=2}"});
   const tensile::Test alone = pull(input);
-  for (const char* method : {"solver.linear=direct", "solver.linear=amg"}) {
+  for (const char* method : {"solver.linear=auto", "solver.linear=direct", "solver.linear=amg"}) {
     const tensile::Test shared = pull(changed(input, {method}), Communicator::world());
     ASSERT_EQ(shared.failure, "");
     EXPECT_NEAR(shared.force.back() / alone.force.back(), 1, 1e-6) << method;

@@ -118,8 +118,9 @@ TEST(ThermalSolver, EveryBeamShapeHeatsByItsFormula) {
       "mesh.cell_size=['0.05 mm', '0.05 mm', '0.05 mm']",
       "substrate.origin=['7 mm', '7 mm', '0 mm']",
       "substrate.size=['6 mm', '6 mm', '1 mm']",
-      "output={interval='1 ms', probes={ahead=['10.3 mm', '10.3 mm', '-0.2 mm'], behind=['9.7 mm', '9.7 mm', '-0.2 "
-      "mm']}}"};
+      "output={interval='1 ms'}",
+      "output.probes.ahead=['10.3 mm', '10.3 mm', '-0.2 mm']",
+      "output.probes.behind=['9.7 mm', '9.7 mm', '-0.2 mm']"};
   const auto rises = [&](const std::vector<std::string>& beam) {
     const Deposition run(changed(thermal_case("track_3d", brief), beam));
     return std::array{(run.probes[1].back() - 300) * 7900 * 600 / 0.2, (run.probes[2].back() - 300) * 7900 * 600 / 0.2};

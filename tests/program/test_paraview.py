@@ -91,7 +91,8 @@ class ParaView(ProgramTest):
         self.assertGreater(self.last_tc1("a"), 700)
 
     def test_missing_display_costs_no_results(self):
-        output = self.call(["env", "-u", "DISPLAY", *self.command("thermal", "simulate", *SHORT_WALL, "-o", "a", "--catalyst", SCRIPTS / "temperature.py")]).stdout
+        command = self.command("thermal", "simulate", *SHORT_WALL, "-o", "a", "--catalyst", SCRIPTS / "temperature.py")
+        output = self.call(["env", "-u", "DISPLAY", *command]).stdout
         self.assertIn("xvfb-run", output)
         self.assertGreater(self.last_tc1("a"), 700)
 
