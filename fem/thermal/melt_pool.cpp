@@ -10,6 +10,33 @@ namespace {
 
 constexpr std::size_t directions = 5;
 
+/// A pass and those that lead smoothly up to it, so that a pool on a curve is measured along the curve.
+class Trail {
+public:
+  Trail(const Pass& last, double length) : first_(&last), last_(&last) {
+    const auto is_smooth = [](const Pass* pass) {
+      return pass->continues &&
+             pass->direction[0] * pass[-1].direction[0] + pass->direction[1] * pass[-1].direction[1] > 0.9;
+    };
+    // Less than half a turn, or a ring's pool would be taken for its own tail.
+    while (length > 0 && is_smooth(first_) &&
+           first_[-1].direction[0] * last.direction[0] + first_[-1].direction[1] * last.direction[1] > -0.9)
+      length -= (--first_)->length();
+  }
+
+  /// Along the trail and to the left of it.
+  [[nodiscard]] std::array<double, 2> place_of(const Point& place) const {
+    const Pass* pass = last_;
+    double start = 0;
+    while (pass != first_ && pass->along(place) < 0) start -= (--pass)->length();
+    return {start + pass->along(place), pass->across(place)};
+  }
+
+private:
+  const Pass* first_;
+  const Pass* last_;
+};
+
 }  // namespace
 
 void MeltPool::index_corners(const MeshView& mesh) {
@@ -29,11 +56,12 @@ void MeltPool::observe(const FieldView& view) {
   const Pass& pass = process_.path.passes()[process_.path.pass_at(view.time)];
 
   const double top = pass.position(view.time)[process_.up()];
+  const Trail trail(pass, 20 * process_.beam.radius);
   times_.push_back(view.time);
   reaches_.insert(reaches_.end(), directions, std::numeric_limits<double>::lowest());
   const auto include = [&, reach = reaches_.end() - directions](const Point& place) {
-    const std::array<double, directions> here{pass.along(place), -pass.along(place), pass.across(place),
-                                              -pass.across(place), top - place[process_.up()]};
+    const auto [along, across] = trail.place_of(place);
+    const std::array<double, directions> here{along, -along, across, -across, top - place[process_.up()]};
     std::ranges::transform(here, std::span(reach, directions), reach,
                            [](double a, double b) { return std::max(a, b); });
   };

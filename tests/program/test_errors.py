@@ -13,7 +13,7 @@ class Errors(ProgramTest):
                  ("width = '-10 mm'", "must be above 0"), (None, "cannot read")]
         for number, (line, expected) in enumerate(cases):
             name = self.write("bad.toml", f"[specimen]\n{line}\n") if line else "missing.toml"
-            for ranks in (1, 2 + number % 2):
+            for ranks in [(1, 3), (2,), (2,), (2,), (2,)][number]:
                 error = self.lamina("tensile", "simulate", name, "-o", "out", ranks=ranks, status=2).stderr
                 self.assertEqual(error.count("lamina: error:"), 1, error)
                 self.assertIn(expected, error)

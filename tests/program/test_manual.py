@@ -12,7 +12,7 @@ small=()
 case "$*" in
   *--check* | examples* | keys*) ;;
   "tensile train"*) small=(training.simulations=200 training.validation_simulations=20 training.steps=600) ;;
-  "thermal train"*) small=(training.simulations=12 training.validation_simulations=1 training.steps=300 training.rows=50000 path.layers=4 end_time=52s) ;;
+  "thermal train"*) small=(training.simulations=12 training.validation_simulations=1 training.steps=300 training.rows=50000 path.layers=4 end_time=76s) ;;
   "tensile study"*methods*) small=(fixed.training.{simulations=100,validation_simulations=5,steps=100} 'factors.calibration.method=["network"]') ;;
   *nist_track*) small=('mesh.cell_size=["50 um", "30 um", "15 um"]') ;;
   *wall_3d*) small=('mesh.cell_size=["1 mm", "1 mm", "0.5 mm"]' end_time=3s) ;;

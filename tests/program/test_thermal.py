@@ -11,7 +11,7 @@ from support import CASES, ProgramTest
 
 WIRE_ARC = Path(os.environ.get("LAMINA_MEASURED") or "/nowhere") / "wire-arc"
 RING = ["thermal", "simulate", CASES / "ring.toml", "--set", "mesh.cell_size=['0.8 mm', '0.8 mm', '0.3 mm']", "--set", "beam.depth=0.5mm",
-        "--set", "beam.power=400W", "--set", "output.field_frames=12"]
+        "--set", "beam.power=400W", "--set", "output.field_frames=12", "--set", "end_time=38s"]
 
 
 class Thermal(ProgramTest):

@@ -12,14 +12,14 @@ using namespace surrogate;
 
 TEST(SurrogateNetwork, GradientMatchesDifferencesForEveryActivationWithDropoutAndRecurrence) {
   for (const Choice& activation : activation_choices()) {
-    const Layers layers{{1 + 5, 5, activation.name, "uniform", 0.3, 3},
+    const Layers layers{{1 + 5, 5, activation.name, "uniform", 0.3, 2},
                         {5, 4, activation.name, "lecun-uniform", 0},
                         {4, 2, "linear", "lecun-uniform", 0}};
     Network network(layers, 2, "cpu");
     std::vector<float> weights = initial_weights(layers, Random(2));
     for (float& weight : weights) weight += 0.1F;  // so that no unit sits on a kink
     std::ranges::copy(weights, network.weights());
-    std::ranges::copy(std::array{0.3F, -0.8F, 0.5F, 0.9F, -0.4F, 0.1F}, network.inputs());
+    std::ranges::copy(std::array{0.3F, -0.8F, 0.5F, 0.9F}, network.inputs());
     const auto half_square = [&] {
       Random dropout(9);
       const float* y = network.forward(&dropout);

@@ -6,10 +6,13 @@
 namespace lamina::thermal {
 namespace {
 
-/// The upright section along the longest pass of the top layer, through the whole job.
+/// The upright section along the longest pass of the top layer, or through the middle of a curved path.
 Box section_of(const Process& process, const Lattice& lattice) {
   const auto top = std::span(process.path.passes()).subspan(process.path.layers().back());
-  const Pass& pass = *std::ranges::max_element(top, {}, &Pass::length);
+  Pass pass = *std::ranges::max_element(top, {}, &Pass::length);
+  if (const auto [low, high] = process.path.bounds();
+      process.dimension == 3 && 8 * pass.length() < std::hypot(high[0] - low[0], high[1] - low[1]))
+    pass = {.from = {low[0], (low[1] + high[1]) / 2, 0}};
   Box box{lattice.point({}), lattice.box(shifted(shifted(shifted(lattice.all_cells().end, 0, -1), 1, -1), 2, -1)).high};
   std::array reach{-1e30, 1e30};
   for (int a = 0; a < process.up(); ++a) {
@@ -116,7 +119,7 @@ void Recording::describe(Result& result) const {
   const Table pool = melt_pool_table();
   result.files["probes.csv"] = to_csv(probes);
   result.files["melt_pool.csv"] = to_csv(pool);
-  if (auto field = movie("Temperature along the path")) result.report.parts.emplace_back(std::move(*field));
+  if (auto field = movie("Temperature in an upright section")) result.report.parts.emplace_back(std::move(*field));
 
   post::Plot histories{"Probes", {"time", units::time}, {"temperature", units::temperature}, {}};
   for (const Column& column : std::span(probes).subspan(1))
