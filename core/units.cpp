@@ -35,15 +35,37 @@ constexpr auto signs = std::to_array<Spelling>({{"²", "^2"},
                                                 {"\xB0", "deg"}});
 
 /// Units that engineers write, and UDUNITS rejects or reads otherwise. Matched in any letter case.
-constexpr auto aliases = std::to_array<Spelling>(
-    {{"gpa", "GPa"},         {"kpa", "kPa"},          {"kn", "kN"},           {"n", "N"},
-     {"cel", "degC"},        {"c", "degC"},           {"degc", "degC"},       {"deg c", "degC"},
-     {"f", "degF"},          {"lb", "lbf"},           {"lbs", "lbf"},         {"lbf", "lbf"},
-     {"ksi", "ksi"},         {"psi", "psi"},          {"mm", "mm"},           {"in", "in"},
-     {"n/mm^2", "N/mm^2"},   {"n/mm2", "N/mm^2"},     {"mm/mm", "1"},         {"-", "1"},
-     {"sec", "s"},           {"w/mk", "W/(m K)"},     {"w/m k", "W/(m K)"},   {"j/kgk", "J/(kg K)"},
-     {"j/kg k", "J/(kg K)"}, {"w/m^2k", "W/(m^2 K)"}, {"w/m2k", "W/(m^2 K)"}, {"w/m^2 k", "W/(m^2 K)"},
-     {"mpa", "MPa"}});
+constexpr auto aliases = std::to_array<Spelling>({{"gpa", "GPa"},
+                                                  {"kpa", "kPa"},
+                                                  {"kn", "kN"},
+                                                  {"n", "N"},
+                                                  {"cel", "degC"},
+                                                  {"c", "degC"},
+                                                  {"degc", "degC"},
+                                                  {"deg c", "degC"},
+                                                  {"f", "degF"},
+                                                  {"lb", "lbf"},
+                                                  {"lbs", "lbf"},
+                                                  {"lbf", "lbf"},
+                                                  {"ksi", "ksi"},
+                                                  {"psi", "psi"},
+                                                  {"mm", "mm"},
+                                                  {"in", "in"},
+                                                  {"n/mm^2", "N/mm^2"},
+                                                  {"n/mm2", "N/mm^2"},
+                                                  {"mm/mm", "1"},
+                                                  {"-", "1"},
+                                                  {"s", "s"},
+                                                  {"k", "K"},
+                                                  {"sec", "s"},
+                                                  {"w/mk", "W/(m K)"},
+                                                  {"w/m k", "W/(m K)"},
+                                                  {"j/kgk", "J/(kg K)"},
+                                                  {"j/kg k", "J/(kg K)"},
+                                                  {"w/m^2k", "W/(m^2 K)"},
+                                                  {"w/m2k", "W/(m^2 K)"},
+                                                  {"w/m^2 k", "W/(m^2 K)"},
+                                                  {"mpa", "MPa"}});
 
 std::string standard_spelling(std::string_view unit) {
   std::string text(unit);

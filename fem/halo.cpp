@@ -38,14 +38,26 @@ Halo Halo::spread(std::span<const std::int32_t> places, std::size_t width) const
   for (auto* routes : {&result.ghosts_, &result.shared_}) {
     for (Route& route : *routes) {
       std::vector<std::int32_t> wider;
-      for (const std::int32_t node : route.places) {
-        std::ranges::copy_if(places.subspan(static_cast<std::size_t>(node) * width, width), std::back_inserter(wider),
-                             [](std::int32_t place) { return place >= 0; });
-      }
+      for (const std::int32_t node : route.places)
+        std::ranges::copy(places.subspan(static_cast<std::size_t>(node) * width, width), std::back_inserter(wider));
       route.places = std::move(wider);
     }
   }
   return result;
+}
+
+void Halo::keep(std::span<const double> is_needed) {
+  transfer(is_needed, ghosts_, shared_);
+  for (auto* routes : {&ghosts_, &shared_}) {
+    for (Route& route : *routes) {
+      std::vector<std::int32_t> kept;
+      for (std::size_t i = 0; i < route.places.size(); ++i) {
+        if (route.buffer[i] != 0) kept.push_back(route.places[i]);
+      }
+      route.places = std::move(kept);
+    }
+    std::erase_if(*routes, [](const Route& route) { return route.places.empty(); });
+  }
 }
 
 void Halo::transfer(std::span<const double> values, std::vector<Route>& from, std::vector<Route>& to) {

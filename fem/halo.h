@@ -15,8 +15,10 @@ public:
   Halo(const Communicator& communicator, std::span<const std::uint64_t> global, std::size_t owned);
 
   /// The same exchange for arrays that hold `width` values a node, those of node n at `places[n * width + i]`.
-  /// A value whose place is -1, on all ranks, is left out.
   [[nodiscard]] Halo spread(std::span<const std::int32_t> places, std::size_t width) const;
+
+  /// From now on, leaves out the ghosts that are 0 here. Collective.
+  void keep(std::span<const double> is_needed);
 
   /// Overwrites each ghost value with its owner's.
   void update(std::span<double> values);

@@ -19,6 +19,16 @@ struct PathTable {
   bool has_placeholder = false;  ///< for the power, as in `_POWER_`; it reads as 1
 };
 
+/// Whether a row of headings names all three axes, but not in their places.
+bool has_axes_elsewhere(std::span<const std::string> cells) {
+  std::string axes;
+  for (const std::string& cell : cells.subspan(cells.front() == "#" ? 1 : 0)) {
+    const std::string name = lower(cell.substr(0, cell.find_first_of(" _([/")));
+    axes += name == "x" || name == "y" || name == "z" ? name : "-";
+  }
+  return std::ranges::count(axes, '-') + 3 == std::ssize(axes) && axes.size() <= 6 && !axes.starts_with("-xyz");
+}
+
 PathTable read_table(std::string_view written, const Case& input) {
   const std::string& file = input.text(keys::path_file);
   std::string text(written);
@@ -36,8 +46,11 @@ PathTable read_table(std::string_view written, const Case& input) {
       table.has_placeholder = true;
       row.values[4] = 1;
     }
-    if (table.rows.empty() && (cells.size() == 1 || std::isnan(row.values[0]))) {
+    const auto numbers = std::ranges::count_if(row.values, [](double value) { return !std::isnan(value); });
+    if (table.rows.empty() && numbers < 3 && (cells.size() == 1 || std::isnan(row.values[0]))) {
       if (!std::isnan(row.values[0])) table.count = row;
+      if (has_axes_elsewhere(cells))
+        throw input_error("{}:{}: x, y and z must be the second, third and fourth columns", file, line);
       table.header += lower(fmt::format("{} ", fmt::join(cells, " ")));
       return;
     }

@@ -37,21 +37,26 @@ std::int32_t Slots::beside(std::int32_t slot, int axis, int step) const {
 void Slots::use_planes(const std::vector<int>& planes) {
   const int up = mesh_.lattice.dimension() - 1;
   rows_.assign(2 * alloys_, {});
-  std::vector<std::int32_t> shared(slots_.size(), -1);
+  std::vector<double> is_needed(size());
   for (std::size_t p = 0; p < planes.size(); ++p) {
     const auto on_plane =
         std::ranges::equal_range(mesh_.nodes, planes[p], {}, [&](const Index& index) { return index[up]; });
     for (std::size_t node = on_plane.begin() - mesh_.nodes.begin();
          node < static_cast<std::size_t>(on_plane.end() - mesh_.nodes.begin()); ++node) {
       for (std::size_t alloy = 0; alloy < alloys_; ++alloy) {
-        const std::int32_t slot = shared[node * alloys_ + alloy] = of(node, alloy);
+        const std::int32_t slot = of(node, alloy);
+        for (int side = 0; slot != 0 && mesh_.is_ghost[node] != 0 && side < 2 * up; ++side) {
+          const std::int32_t other = beside(slot, side / 2, side % 2 == 0 ? -1 : 1);
+          if (other != 0 && mesh_.is_ghost[nodes_[other]] == 0) is_needed[slot] = 1;
+        }
         if (slot != 0 && mesh_.is_ghost[node] == 0)
           add_to_rows(slot, p > 0 ? planes[p] - planes[p - 1] : 1,
                       p + 1 < planes.size() ? planes[p + 1] - planes[p] : 1);
       }
     }
   }
-  halo_ = mesh_.halo.spread(shared, alloys_);
+  halo_ = mesh_.halo.spread(slots_, alloys_);
+  halo_.keep(is_needed);
 }
 
 void Slots::add_to_rows(std::int32_t slot, int down, int up) {

@@ -34,10 +34,10 @@ public:
     return rows_[2 * alloy + (of_joints ? 1 : 0)];
   }
   [[nodiscard]] const std::vector<Joint>& joints() const { return joints_; }
-  /// The exchange of the ghost slots that are in use.
+  /// The exchange of the ghost slots that conduct to owned ones.
   [[nodiscard]] Halo& halo() { return halo_; }
 
-  /// Uses only the nodes on these level planes, given in rising order.
+  /// Uses only the nodes on these level planes, given in rising order. Collective.
   void use_planes(const std::vector<int>& planes);
 
 private:

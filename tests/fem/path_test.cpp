@@ -78,6 +78,9 @@ TEST(ThermalPath, DoubtfulFilesAreRefusedByLine) {
   EXPECT_THAT(error_of("a.gcode", start + "TRANS X10"), HasSubstr("not plain G-code"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 Y1e-05"), HasSubstr("no exponents"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nX12 S700"), HasSubstr("first S word"));
+  EXPECT_THAT(error_of("a.csv", "t,x,y,z,P\nn/a,5,8,0.5,1\n2,9,8,0.5,0"),
+              HasSubstr("a.csv:2: \"n/a\" is not a number"));
+  EXPECT_THAT(error_of("a.csv", "t,y,x,z,P\n0,5,8,0.5,1\n2,9,8,0.5,0"), HasSubstr("second, third and fourth"));
   EXPECT_THAT(error_of("a.gcode", start + "G41\n"), HasSubstr("G41 is not supported"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600 S255"), HasSubstr("path.power_unit"));
   EXPECT_THAT(error_of("a.gcode", start + "G2 X9 I1 F600"), HasSubstr("do not lie on its circle"));
