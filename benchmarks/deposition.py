@@ -37,6 +37,7 @@ def deposition(folder: Path) -> None:
     truth = probes(folder / "uniform")
     gaps = numpy.sqrt(numpy.nanmean((probes(folder) - truth) ** 2, axis=0)) / (numpy.nanmax(truth, axis=0) - 300)
     print(f"  probes within {100 * gaps.max():.2g} % of the uniform run's rise; two ranks are {one / two:.3g} times as fast as one")
+    print(f"  two separate runs at once do {lamina.ceiling(lambda i: simulate(folder / str(i), WALL, {})[0], one):.3g} times the work of one")
     compare("the 3D wall", one, 50_000 * peer["matrix_free"], "deal.II")
 
     wait: dict[str, object] = {"deposit": "{}", "path.layers": 1, "beam.power": "0 W",

@@ -4,8 +4,9 @@ import csv
 import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "inputs" / "cases"
@@ -26,6 +27,12 @@ def run(folder: Path, *arguments: object, ranks: int = 1, settings: dict[str, ob
         raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
     summary: dict[str, Any] = json.loads((folder / "summary.json").read_text())
     return summary | {"peak_MB": usage.ru_maxrss / 1024}
+
+
+def ceiling(seconds_of: Callable[[int], float], alone: float) -> float:
+    """The most that two ranks could gain on this machine: two copies of a run share its caches and memory, and nothing else."""
+    with ThreadPoolExecutor(2) as pool:
+        return 2 * alone / min(max(pool.map(seconds_of, (0, 1))) for _ in range(2))
 
 
 def read_curve(file: Path) -> list[tuple[float, float]]:

@@ -111,6 +111,7 @@ std::optional<double> cell_number(std::string_view cell, char decimal_mark) {
   while (cell.ends_with("\u00A0")) cell.remove_suffix(2);
   if (cell.empty()) return NAN;
   if (const auto value = decimal_mark == '.' ? plain_number(cell) : std::nullopt) return value;
+  if (cell.ends_with(',')) return {};  // that is a separator
   if (std::ranges::none_of(cell, is_digit) || cell.front() == '#') {
     constexpr auto blanks = std::to_array<std::string_view>(
         {"nan", "-nan", "n/a", "na", "null", "none", "inf", "-inf", "#n/a", "#nv", "#div/0!", "#value!", "#num!"});

@@ -13,7 +13,8 @@ target_compile_definitions(lamina_tests PRIVATE LAMINA_SOURCE="${PROJECT_SOURCE_
 target_compile_options(lamina_tests PRIVATE -O0)
 
 set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 PYTHONDONTWRITEBYTECODE=1
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+    PYTHONDONTWRITEBYTECODE=1
     LAMINA=$<TARGET_FILE:lamina> LAMINA_MEASURED=${LAMINA_MEASURED} LAMINA_HAS_CATALYST=$<TARGET_EXISTS:lamina_catalyst>)
 function(lamina_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)

@@ -1,5 +1,7 @@
 #include "workflows/checkpoint.h"
 
+#include <unistd.h>
+
 #include "core/files.h"
 
 namespace lamina {
@@ -15,7 +17,22 @@ void ask_to_stop(int signal) {
   if (signal == SIGINT) (void)std::signal(SIGINT, SIG_DFL);  // a second Ctrl-C stops at once
 }
 
+constexpr std::string_view stop_message = "stopped by a signal; run the same command with --resume to go on";
+volatile std::sig_atomic_t speaks = 0;
+
+void stop_at_once(int /*signal*/) {
+  for (const std::string_view part : {std::string_view("lamina: "), stop_message, std::string_view("\n")}) {
+    if (speaks != 0 && write(STDERR_FILENO, part.data(), part.size()) < 0) break;
+  }
+  _exit(static_cast<int>(Status::stopped));
+}
+
 }  // namespace
+
+void stop_resumably_on_signals(const Communicator& ranks) {
+  speaks = ranks.is_root() ? 1 : 0;
+  for (const int signal : {SIGTERM, SIGUSR1}) (void)std::signal(signal, stop_at_once);
+}
 
 Checkpoint::Checkpoint(const Job& job, std::string identity) : job_(job), identity_(std::move(identity)) {
   if (job.checkpoint.empty()) return;
@@ -67,7 +84,7 @@ void Checkpoint::offer(double interval, const std::function<Json()>& state) {
     write_file(job_.checkpoint, bytes += checksum(bytes));
   });
   since_save_ = {};
-  if (urge == 2) throw Error(Status::stopped, "stopped by a signal; run the same command with --resume to go on");
+  if (urge == 2) throw Error(Status::stopped, std::string(stop_message));
 }
 
 }  // namespace lamina

@@ -7,6 +7,10 @@
 
 namespace lamina {
 
+/// Outside the stages that keep a checkpoint there is nothing to save, so SIGTERM and SIGUSR1 end the program at once,
+/// with the status that asks for another run.
+void stop_resumably_on_signals(const Communicator& ranks);
+
 /// Lets a long stage go on after a stop. While one exists, SIGTERM, SIGINT and SIGUSR1 ask for a checkpoint and a stop.
 /// It does nothing for a job that keeps no checkpoint. All calls are collective.
 class Checkpoint {

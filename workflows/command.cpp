@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/result_folder.h"
+#include "workflows/checkpoint.h"
 #include "workflows/study/study.h"
 #include "workflows/tensile/commands.h"
 #include "workflows/thermal/commands.h"
@@ -131,7 +132,9 @@ std::string execute(const Command& command, const Case& input, Job job, const st
     job.checkpoint = output / "checkpoint";
   }
 
+  if (command.can_resume()) stop_resumably_on_signals(job.ranks);
   Result result = command.run(input, job);
+  for (const int signal : {SIGTERM, SIGUSR1}) (void)std::signal(signal, SIG_IGN);  // the results are nearly written
   if (!writes) return text_of(result.report, job.is_quiet);
   job.ranks.on_root([&] {
     Json summary{{"command", fmt::format("{} {}", command.problem, command.name)},

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "core/table.h"
+
 namespace lamina::thermal {
 namespace {
 
@@ -106,7 +108,7 @@ Solid bead_of(const Process& process, std::size_t pass) {
 double birth_time(const Process& process, std::size_t pass, const Point& place) {
   const Pass* lit = &process.path.passes()[pass];
   double along = std::clamp(lit->along(place), 0.0, lit->length()) - process.beam.radius;
-  while (along < 0 && lit->continues) along += (--lit)->length();
+  while (along < 0 && lit->continues && lit[-1].speed > 0) along += (--lit)->length();
   return lit->start_time + (along > 0 ? along / lit->speed : 0);
 }
 
@@ -133,7 +135,17 @@ void check_support(const Process& process) {
           throw misplaced(process, pass, top, "the beam lies inside the substrate");
         continue;
       }
-      if (steps == 0) continue;
+      if (steps == 0) {
+        // A spot, or a step in height: the beam must reach material, though it lays none.
+        const Point highest = pass.to[process.up()] > top[process.up()] ? pass.to : top;
+        const auto reaches = [&](double share) {
+          const Point below = lowered(process, highest, share * process.beam.shape->reach * process.beam.depth);
+          return process.substrate.holds(below) || tops.reach(below);
+        };
+        if (std::ranges::none_of(evenly_spaced(0.01, 0.99, 20), reaches))
+          throw misplaced(process, pass, highest, "the beam meets no material");
+        continue;
+      }
       if (process.substrate.holds(lowered(process, top, 0.25 * height)))
         throw misplaced(process, pass, top, "the bead lies inside the substrate");
       const auto rests_on = [&](double depth) {

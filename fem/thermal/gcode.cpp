@@ -34,12 +34,14 @@ public:
     const auto has = [](const std::vector<double>& codes, double code) { return std::ranges::count(codes, code) > 0; };
     for (const double code : words.g_codes) set_mode(code);
     bool sets_power = words.m_codes.empty() && !has(words.g_codes, 4);
+    bool switches = false;
     for (const double code : words.m_codes) {
       if (code == 97 || code == 98)
         throw input_error("M{:g} calls a subprogram; export the path with those written out", code);
       if (code == 82 || code == 83) extrudes_relatively_ = code == 83;
       if (has(input_.numbers(on_codes), code)) is_on_ = has_switch_ = sets_power = true;
       if (has(input_.numbers(off_codes), code)) is_on_ = false;
+      switches = switches || has(input_.numbers(on_codes), code) || has(input_.numbers(off_codes), code);
     }
     if (sets_power && words['S']) {
       if (!std::exchange(has_power_, true) &&
@@ -47,17 +49,18 @@ public:
         throw input_error("this is the first S word, and the beam has been on before; give that a power too");
       power_ = *words['S'];
     }
-    // The words after an M code are its own, unless a G code stands there too.
-    if (words.m_codes.empty() || !words.g_codes.empty()) {
-      if (has(words.g_codes, 4)) {
-        dwell(words);
-      } else if (has(words.g_codes, 92)) {
-        rename_place(words);
-      } else if (has(words.g_codes, 28)) {
-        place_.fill(NAN);
-      } else {
-        move(words);
-      }
+    if (std::ranges::any_of(words.m_codes, [](double code) { return code == 67 || code == 68; }) ||
+        (sets_power && !words.m_codes.empty() && words['O']))
+      throw input_error("only an S word can set the power; write it so");
+    if (has(words.g_codes, 4)) {
+      dwell(words);
+    } else if (has(words.g_codes, 92)) {
+      rename_place(words);
+    } else if (has(words.g_codes, 28)) {
+      go_home(words);
+    } else if (!words.starts_with_m || !words.g_codes.empty() ||
+               (switches && (words['X'] || words['Y'] || words['Z']))) {
+      move(words);  // otherwise the words are the M code's own
     }
     return !has(words.m_codes, 2) && !has(words.m_codes, 30);
   }
@@ -97,21 +100,34 @@ private:
 
   /// A move from an unknown place only tells where the nozzle is.
   void add(const Point& to, double seconds, double power, bool extrudes) {
-    if (moves_.size() == most_moves) throw input_error("the path has more than {} moves", most_moves);
+    if (moves_.size() >= most_moves) throw input_error("the path has more than {} moves", most_moves);
     const bool is_known = !std::isnan(distance(place_, {}));
-    if (!is_known && (power > 0 || extrudes) && to != place_ && !std::isnan(to[0] + to[1]))
-      throw input_error("the beam is on before X, Y and Z have all been given; move to the start first");
+    // After homing or G92, the last move did not end where this one starts.
+    if (is_known && (moves_.empty() || moves_.back().to != place_)) record({place_, 0, 0, line_}, false);
     place_ = to;
-    if (std::isnan(distance(to, {}))) return;
-    moves_.push_back({to, is_known ? seconds : 0, is_known ? power : 0, line_});
+    if (!std::isnan(distance(to, {}))) record({to, is_known ? seconds : 0, is_known ? power : 0, line_}, extrudes);
+  }
+
+  void record(const Move& move, bool extrudes) {
+    moves_.push_back(move);
     extrudes_.push_back(extrudes);
   }
 
+  void go_home(const GcodeLine& words) {
+    for (int a = 0; a < 3; ++a) {
+      if (words[static_cast<char>('X' + a)] || !(words['X'] || words['Y'] || words['Z'])) place_[a] = NAN;
+    }
+  }
+
   void dwell(const GcodeLine& words) {
-    if (!words['S'] && !words['X'] && !words['F'] && !words['P']) throw input_error("this dwell has no time");
-    const double seconds = words['P'] ? *words['P'] * input_.unit(dwell_unit, units::time)
-                                      : words['S'].value_or(words['X'].value_or(words['F'].value_or(0)));
-    add(place_, seconds, is_on_ ? power_ : 0, false);
+    const double seconds = words['P'].value_or(0) != 0
+                               ? *words['P'] * input_.unit(dwell_unit, units::time)
+                               : words['S'].value_or(words['X'].value_or(words['F'].value_or(0)));
+    if (!std::isnan(distance(place_, {}))) {
+      add(place_, seconds, is_on_ ? power_ : 0, false);
+    } else if (!moves_.empty()) {
+      record({moves_.back().to, seconds, 0, line_}, false);
+    }
   }
 
   void rename_place(const GcodeLine& words) {
@@ -139,9 +155,11 @@ private:
       if (is_relative_ && moves_.empty() && std::isnan(place_[a])) to[a] = place_[a] = 0;
       if (word) to[a] = *word * unit() + (is_relative_ ? place_[a] : shift_[a]);
     }
-    if (moves_.empty()) add(place_, 0, 0, false);
+
     const double speed = motion_ == 0 ? input_.number_or(rapid_speed, feed_) : feed_;
     const double power = is_on_ && motion_ != 0 ? power_ : 0;
+    if (std::isnan(distance(place_, {})) && (power > 0 || fed > 0) && (words['X'] || words['Y']))
+      throw input_error("the beam is on before X, Y and Z have all been given; move to the start first");
     if (motion_ >= 2) {
       arc(words, to, power, fed > 0);
     } else {
@@ -168,9 +186,13 @@ private:
     if (!(radius > 0 && std::abs(at_end - radius) <= 0.01 * radius))
       throw input_error("this arc's ends do not lie on its circle; I and J count from its start");
     const double start = std::atan2(from[1] - centre[1], from[0] - centre[0]);
+    const double turns = words['P'].value_or(1);
+    if (turns < 1 || turns > 1e4 || turns != std::floor(turns))
+      throw input_error("P on an arc must be its whole number of turns");
     const double sweep =
-        chord < 1e-9 ? turn
-                     : std::fmod(sense * (std::atan2(to[1] - centre[1], to[0] - centre[0]) - start) + turn, turn);
+        (turns - 1) * turn +
+        (chord < 1e-9 ? turn
+                      : std::fmod(sense * (std::atan2(to[1] - centre[1], to[0] - centre[0]) - start) + turn, turn));
     const int count = std::max(1, static_cast<int>(std::ceil(72 * sweep / turn - 1e-6)));
     for (int i = 1; i <= count; ++i) {
       const double angle = start + sense * sweep * i / count;

@@ -43,18 +43,30 @@ GcodeLine::GcodeLine(std::string_view text) {
   if (code.find('E') != std::string::npos && trim(text).find(' ') != std::string_view::npos &&
       has(text.substr(0, 1000), exponent))
     throw input_error("G-code has no exponents; write the number out");
-  if (is_remark || code.starts_with("M117")) return;
+  if (is_remark) return;
   for (const char *next = code.data(), *end = next + code.size(); next != end;) {
     const char letter = *next;
     double value = 0;
     const auto [stop, status] = std::from_chars(next + 1, end, value, std::chars_format::fixed);
-    // Homing names its axes without numbers.
-    const bool is_bare = status != std::errc() && std::ranges::count(g_codes, 28) > 0;
-    if (!is_letter(letter) || (status != std::errc() && !is_bare) || !std::isfinite(value))
+    // Homing names its axes without numbers, and M codes take text and flags.
+    const bool is_plain = is_letter(letter) && status == std::errc() && std::isfinite(value);
+    const bool gives_values = values_['S' - 'A'] || values_['X' - 'A'] || values_['Y' - 'A'];
+    if (!is_plain && starts_with_m && letter == 'I' && m_codes.front() < 5) {
+      ++next;  // Marlin's flag for inline power, which an S word may follow
+      continue;
+    }
+    if (!is_plain && starts_with_m && g_codes.empty() && (is_letter(letter) || !gives_values) &&
+        code.find_first_of("#[=") == std::string::npos)
+      return;
+    if (!is_plain && !(is_letter(letter) && value == 0 && std::ranges::count(g_codes, 28) > 0))
       throw input_error(
           "\"{}\" is not plain G-code, with a letter and a number in each word; write decimal points, and expand "
           "variables and loops",
           printable(trim(text).substr(0, 60)));
+    if (letter == 'M' &&
+        std::ranges::count(values_, false, &std::optional<double>::has_value) == 26 - (values_['N' - 'A'] ? 1 : 0))
+      starts_with_m = true;
+    if (letter == 'M' && (value == 117 || value == 118)) return;
     next = stop;
     if (letter == 'G') g_codes.push_back(value);
     if (letter == 'M') m_codes.push_back(value);

@@ -16,6 +16,7 @@ public:
   [[nodiscard]] const std::optional<double>& operator[](char letter) const { return values_[letter - 'A']; }
 
   std::vector<double> g_codes, m_codes;
+  bool starts_with_m = false;
 
 private:
   std::array<std::optional<double>, 26> values_;

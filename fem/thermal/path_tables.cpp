@@ -81,7 +81,9 @@ std::string format_of_table(std::string_view text, const Case& input) {
   if (table.rows.front().values.size() == 5) return "events";
   if (table.count) return "adamantine";
   if (mentions("(mm)") && !mentions("(w)")) return "3DThesis";
-  return mentions("(m)") && mentions("(w)") ? "AdditiveFOAM" : "";
+  return (mentions("(m)") && mentions("(w)")) || (mentions("z power ") && mentions("param") && !mentions("("))
+             ? "AdditiveFOAM"
+             : "";
 }
 
 std::vector<Move> read_events(std::string_view text, const Case& input) {
@@ -107,7 +109,8 @@ std::vector<Move> read_segments(std::string_view text, const Case& input, double
   const std::string& file = input.text(keys::path_file);
   const PathTable table = read_table(text, input);
   require_columns(table, 6, "mode, x, y, z, power and speed or time", input);
-  if (table.count && table.count->values[0] != static_cast<double>(table.rows.size()))
+  // adamantine stops at the count or at the last row, so only rows past the count are in doubt.
+  if (table.count && table.count->values[0] < static_cast<double>(table.rows.size()))
     throw input_error("{}:{}: this promises {:g} segments, and there are {}; correct the number", file,
                       table.count->line, table.count->values[0], table.rows.size());
   std::vector<Move> moves;

@@ -64,6 +64,23 @@ TEST(ThermalPath, EveryFormatGivesTheSamePasses) {
               is_near({expected.begin(), expected.begin() + 9}));
 }
 
+TEST(ThermalPath, ControllersHabitsAreFollowed) {
+  const auto passes = [](const std::string& code) {
+    return passes_of(job_with("a.gcode", "G21\n" + code, {"path.travel_time=none"}));
+  };
+  const Values expected{0, 2, 700, 5, 8, 0.5, 25, 8, 0.5, 62, 64, 700, 25, 8, 1, 5, 8, 1};
+  EXPECT_THAT(passes("M115 U3.11.0\nN1 M117 Go, 2 layers\nG1 X5 Y8 Z0.5\nS700 F600 M3\nX25\nM5\nG28 X Y\nG4 "
+                     "S60\nG4\nG1 X25 Y8\nZ1 M8\nM3 I S700\nX5\nM5\nM84 X Y E"),
+              is_near(expected));
+  EXPECT_THAT(passes("G92 X5 Y8 Z0.5\nM3\nG1 X25 F600\nM5 F0\nG28\nG92 X25 Y8 Z1\nG4 S60\nX5 M3"), is_near(expected));
+  EXPECT_THAT(passes("G92 X5 Y8 Z0.5\nM3\nG4 S1"), is_near({0, 1, 700, 5, 8, 0.5, 5, 8, 0.5}));
+  EXPECT_EQ(passes("G0 X15 Y8 Z0.5\nM3\nG2 I5 P3 F600").size(), 9 * 3 * 72);
+  std::string events;
+  for (int row = 0; row <= 20; ++row)
+    events += fmt::format("{:.3f}, {:.3f}, 8.000, 0.500, 700\n", 1.0 * row, 5.0 + row);
+  EXPECT_NEAR(passes_of(job_with("a.csv", events, {"path.length_unit=mm"})).end()[-3], 25, 1e-9);
+}
+
 TEST(ThermalPath, DoubtfulFilesAreRefusedByLine) {
   const auto error_of = [](const std::string& name, const std::string& text,
                            const std::vector<std::string>& settings = {}) {
@@ -81,6 +98,10 @@ TEST(ThermalPath, DoubtfulFilesAreRefusedByLine) {
   EXPECT_THAT(error_of("a.csv", "t,x,y,z,P\nn/a,5,8,0.5,1\n2,9,8,0.5,0"),
               HasSubstr("a.csv:2: \"n/a\" is not a number"));
   EXPECT_THAT(error_of("a.csv", "t,y,x,z,P\n0,5,8,0.5,1\n2,9,8,0.5,0"), HasSubstr("second, third and fourth"));
+  EXPECT_THAT(error_of("a.gcode", start + "M68 E0 Q50"), HasSubstr("only an S word"));
+  EXPECT_THAT(error_of("a.gcode", start + "M3 S0,5"), HasSubstr("decimal points"));
+  EXPECT_THAT(error_of("a.gcode", start + "G28 Z\nG1 X9 F600"), HasSubstr("a.gcode:5: the beam is on before"));
+  EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nZ9"), HasSubstr("a.gcode:5: the beam meets no material"));
   EXPECT_THAT(error_of("a.gcode", start + "G41\n"), HasSubstr("G41 is not supported"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600 S255"), HasSubstr("path.power_unit"));
   EXPECT_THAT(error_of("a.gcode", start + "G2 X9 I1 F600"), HasSubstr("do not lie on its circle"));

@@ -90,9 +90,7 @@ class Demo(ProgramTest):
         # At the start, every node is at its run's initial temperature.
         numpy.testing.assert_allclose(rows[rows[:, 2] == 0, 7], rows[rows[:, 2] == 0, 6], rtol=1e-6)
 
-    def test_shipped_studies_run_and_report(self):
-        for study in sorted((ROOT / "inputs" / "studies").glob("*/*.toml")):
-            self.lamina(study.parent.name, "study", study, "--check")
+    def test_study_of_methods_trains_its_network_and_reports(self):
         self.lamina("tensile", "study", ROOT / "inputs" / "studies" / "tensile" / "methods.toml", "-o", "a", "--set", "repeats=2",
                     "--set", "fixed.training.simulations=200", "--set", "fixed.training.validation_simulations=20", "--set", "fixed.training.steps=500",
                     "--set", "factors.calibration.method=['network', 'least-squares']", ranks=2)

@@ -41,8 +41,8 @@ class Errors(ProgramTest):
     def test_stopped_training_resumes_to_the_same_network(self):
         train = ["tensile", "train", BAR, "--set", "training.simulations=200", "--set", "training.validation_simulations=20", "--set", "training.steps=20000"]
         with subprocess.Popen(self.command(*train, "-o", "a"), cwd=self.folder, stderr=subprocess.DEVNULL) as process:
-            # The program catches SIGUSR1 only while it trains.
-            while not int(open(f"/proc/{process.pid}/status").read().split("SigCgt:")[1].split()[0], 16) >> (signal.SIGUSR1 - 1) & 1:
+            # The program catches SIGINT only while it trains.
+            while not int(open(f"/proc/{process.pid}/status").read().split("SigCgt:")[1].split()[0], 16) >> (signal.SIGINT - 1) & 1:
                 self.assertIsNone(process.poll())
                 time.sleep(0.01)
             process.send_signal(signal.SIGTERM)

@@ -1,4 +1,5 @@
 #include "tests/support.h"
+#include "workflows/study/study.h"
 #include "workflows/tensile/commands.h"
 #include "workflows/thermal/commands.h"
 #include "workflows/thermal/sampler.h"
@@ -27,6 +28,23 @@ TEST(WorkflowTraining, WallSurrogateFarOutdoesThePaper) {
   const Json errors = thermal::train(thermal_case("wall_2d", {"training.steps=3000"}), {}).summary["validation"];
   EXPECT_LT(errors["mape_percent"], 0.1);
   EXPECT_LT(errors["hot_mape_percent"], 1);
+}
+
+TEST(WorkflowTraining, ShippedStudiesRunAtASmallSize) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(LAMINA_SOURCE "/inputs/studies")) {
+    if (!file.is_regular_file() || file.path().stem() == "methods") continue;
+    const std::string problem = file.path().parent_path().filename();
+
+    const std::vector<std::string> small =
+        problem == "tensile"
+            ? std::vector<std::string>{"fixed.training.simulations=81", "fixed.training.validation_simulations=16",
+                                       "fixed.loading.points=6"}
+            : std::vector<std::string>{"fixed.training.rows=2000", "fixed.path.idle_time=0s",
+                                       "fixed.output.interval=2s"};
+    const Case input = changed(Case(study::schema()).with_file(file),
+                               {"search=random", "trials=1", "repeats=1", "fixed.training.effort=1%"});
+    EXPECT_EQ(study::run(problem, changed(input, small), {}).summary["failed_trials"], 0) << file;
+  }
 }
 
 TEST(WorkflowTraining, SamplerStaysInItsBudgetKeepsHotRowsAndIsUnbiased) {

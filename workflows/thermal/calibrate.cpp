@@ -115,16 +115,25 @@ Result calibrate(const Case& given, const Job& job) {
   result.report.notes.push_back(
       fmt::format("Fitting {} to {}.", fmt::join(names_of(ranges), ", "), fmt::join(names_of(records), ", ")));
   Case input = starting_case(given, ranges);
+  const auto varied = std::ranges::find(ranges, keys::time_offset.name, &Range::name);
+  const Range offsets =
+      varied != ranges.end() ? *varied : Range{"", input.number(keys::time_offset), input.number(keys::time_offset)};
+  const Process process(input);
+  for (const Record& record : records) {
+    if (record.times.empty() ||
+        (record.times.front() <= process.end_time + offsets.low && record.times.back() >= offsets.low))
+      continue;
+    throw input_error(
+        "the record of {} runs from {} to {}, and the job lasts {}; set calibration.time_offset or end_time",
+        record.name, units::time.format(record.times.front()), units::time.format(record.times.back()),
+        units::time.format(process.end_time));
+  }
   if (job.only_checks) {
-    const Process process(input);
     (void)Recording(input, process, make_mesh(process, job.ranks), {});
     result.report.answer = {"The case is sound, and the records can be read."};
     return result;
   }
 
-  const auto varied = std::ranges::find(ranges, keys::time_offset.name, &Range::name);
-  const Range offsets =
-      varied != ranges.end() ? *varied : Range{"", input.number(keys::time_offset), input.number(keys::time_offset)};
   const RecordMisfit::Solved first = RecordMisfit::solve(input, job.ranks);
   RecordMisfit misfit(input, records, first, offsets);
   if (varied != ranges.end()) input = input.with({{offsets.name, best_offset(misfit, first, offsets)}});
