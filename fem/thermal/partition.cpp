@@ -48,12 +48,15 @@ Partition partition(const Lattice& lattice, const Process& process, const Commun
   const auto triangulation = communicator.size() > 1 ? std::make_unique<Shared>(communicator.handle())
                                                      : std::make_unique<dealii::Triangulation<2>>();
   dealii::GridGenerator::hyper_cube(*triangulation, 0, 1 << levels);
-  const auto index_of = [](const auto& cell) {
-    return Index{static_cast<int>(std::lround(cell->vertex(0)[0])), static_cast<int>(std::lround(cell->vertex(0)[1])),
-                 0};
+  // p4est's first cut then runs along x through the middle. That keeps the rows whole, and halves the beam of a wall.
+  const int margin = ((1 << levels) - plan.end[1] + 1) / 2;
+  const auto index_of = [&](const auto& cell) {
+    return Index{static_cast<int>(std::lround(cell->vertex(0)[0])),
+                 static_cast<int>(std::lround(cell->vertex(0)[1])) - margin, 0};
   };
   const auto is_inside = [&](const auto& cell) {
-    return index_of(cell)[0] < plan.end[0] && index_of(cell)[1] < plan.end[1];
+    const Index low = index_of(cell);
+    return low[0] < plan.end[0] && low[1] < plan.end[1] && low[1] + (1 << (levels - cell->level())) > 0;
   };
   for (int level = 0; level < levels; ++level) {
     for (const auto& cell : triangulation->active_cell_iterators()) {
