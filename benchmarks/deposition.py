@@ -33,7 +33,8 @@ def deposition(folder: Path) -> None:
     rate = uniform["node_updates"] / plain
     print(f"  {rate / 1e6:.0f} million full updates a second, against {peer['nodes'] / peer['matrix_free'] / 1e6:.3g} million with "
           f"{peer['lanes']:.0f} SIMD lane(s): {rate * peer['matrix_free'] / peer['nodes']:.3g} times the rate")
-    one, two = map(min, zip(*([simulate(folder, WALL, {}, ranks)[0] for ranks in (1, 2)] for _ in range(3))))
+    times = [simulate(folder, WALL, {}, ranks)[0] for ranks in 3 * (1, 2)]
+    one, two = min(times[::2]), min(times[1::2])
     truth = probes(folder / "uniform")
     gaps = numpy.sqrt(numpy.nanmean((probes(folder) - truth) ** 2, axis=0)) / (numpy.nanmax(truth, axis=0) - 300)
     print(f"  probes within {100 * gaps.max():.2g} % of the uniform run's rise; two ranks are {one / two:.3g} times as fast as one")

@@ -4,6 +4,7 @@ import itertools
 import statistics
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import numpy
 
@@ -67,10 +68,15 @@ def necking(folder: Path) -> None:
 
 def solid(folder: Path) -> None:
     """An ISO 1A specimen with over 50,000 unknowns in its eighth, pulled 3 mm in 6 steps. CalculiX needs minutes."""
-    runs = [lamina.run(folder, "tensile", "simulate", lamina.CASES / "iso_1a_steel.toml", ranks=ranks, settings={
-        "mesh.model": "3d", "mesh.cells": [276, 28, 14], "loading.extension": "3 mm", "loading.points": 6}) for ranks in 3 * (1, 2)]
+
+    def pull(into: Path, ranks: int) -> dict[str, Any]:
+        return lamina.run(into, "tensile", "simulate", lamina.CASES / "iso_1a_steel.toml", ranks=ranks, settings={
+            "mesh.model": "3d", "mesh.cells": [276, 28, 14], "loading.extension": "3 mm", "loading.points": 6})
+
+    runs = [pull(folder, ranks) for ranks in 3 * (1, 2)]
     one, two = (min(run["seconds"]["simulate"] for run in runs[first::2]) for first in (0, 1))
     print(f"  two ranks are {one / two:.3g} times as fast as one", flush=True)
+    print(f"  two separate runs at once do {lamina.ceiling(lambda i: pull(folder / str(i), 1)['seconds']['simulate'], one):.3g} times the work of one")
     theirs, curve = calculix.iso_1a(folder, (138, 14, 7), 3.0, 6)
     print(f"  {runs[0]['unknowns']} unknowns; the two curves are within {100 * gap(lamina.read_curve(folder / 'curve.csv'), curve):.2g} %")
     compare("the 3D specimen", one, theirs)

@@ -13,7 +13,7 @@ std::string name_of(const Plan& plan, const Row& row) {
   // A bare number, or one of many levels, says little without its factor.
   const bool is_crowded = std::ranges::count(labels, "") > 0 || labels.size() > 2;
   for (std::size_t f = 0; f < labels.size(); ++f) {
- if (!labels[f].empty() && (is_crowded || labels[f].find_first_not_of("0123456789.") == std::string::npos))
+    if (!labels[f].empty() && (is_crowded || labels[f].find_first_not_of("0123456789.") == std::string::npos))
       labels[f] = plan.factors[f].name.substr(plan.factors[f].name.rfind('.') + 1) + " " + labels[f];
   }
   std::erase(labels, "");
