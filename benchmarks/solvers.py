@@ -76,7 +76,8 @@ def solid(folder: Path) -> None:
     runs = [pull(folder, ranks) for ranks in 3 * (1, 2)]
     one, two = (min(run["seconds"]["simulate"] for run in runs[first::2]) for first in (0, 1))
     print(f"  two ranks are {one / two:.3g} times as fast as one", flush=True)
-    print(f"  two separate runs at once do {lamina.ceiling(lambda i: pull(folder / str(i), 1)['seconds']['simulate'], one):.3g} times the work of one")
+    most = lamina.ceiling(lambda i: float(pull(folder / str(i), 1)["seconds"]["simulate"]), one)
+    print(f"  two separate runs at once do {most:.3g} times the work of one")
     theirs, curve = calculix.iso_1a(folder, (138, 14, 7), 3.0, 6)
     print(f"  {runs[0]['unknowns']} unknowns; the two curves are within {100 * gap(lamina.read_curve(folder / 'curve.csv'), curve):.2g} %")
     compare("the 3D specimen", one, theirs)
