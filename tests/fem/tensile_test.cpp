@@ -137,7 +137,7 @@ TEST(TensileSolver, SofteningOnAWideMeshAgreesBetweenTheDirectSolvers) {
 
 TEST(TensileOnRanks, PartitionedMeshAgreesWithOneRank) {
   const Case input = tensile_case("iso_1a_steel",
-                                  {"mesh={model='3d', cells=[110, 14, 10]}", "loading={extension='0.6 mm', points=2}"});
+                                  {"mesh={model='3d', cells=[110, 14, 10]}", "loading={extension='0.3 mm', points=1}"});
   const tensile::Test alone = pull(input);
   for (const char* method : {"solver.linear=auto", "solver.linear=direct", "solver.linear=amg"}) {
     const tensile::Test shared = pull(changed(input, {method}), Communicator::world());

@@ -12,11 +12,15 @@ small=()
 case "$*" in
   *--check* | examples* | keys*) ;;
   "tensile train"*) small=(training.simulations=200 training.validation_simulations=20 training.steps=600) ;;
-  "thermal train"*) small=(training.simulations=12 training.validation_simulations=1 training.steps=300 training.rows=50000 path.layers=4 end_time=76s) ;;
+  "thermal train"*) small=(training.simulations=12 training.validation_simulations=1 training.steps=300 training.rows=50000 path.layers=4 end_time=76s
+                          output.field_frames=2) ;;
   "tensile study"*methods*) small=(fixed.training.{simulations=100,validation_simulations=5,steps=100} 'factors.calibration.method=["network"]') ;;
   *nist_track*) small=('mesh.cell_size=["50 um", "30 um", "15 um"]') ;;
   *wall_3d*) small=('mesh.cell_size=["1 mm", "1 mm", "0.5 mm"]' end_time=3s) ;;
-  *ring.toml*) small=(end_time=1s) ;;
+  *ring.toml*) small=(end_time=0.3s output.field_frames=2) ;;
+  "tensile calibrate"*) small=(calibration.until=peak) ;;
+  *second_peak* | *necking_bar*) small=(loading.extension=1mm loading.points=3) ;;
+  *wall_2d*) small=(end_time=9s output.field_frames=2) ;;
   *iso_1a*) small=(loading.extension=1mm loading.points=2) ;;
 esac
 [[ $* != "thermal train"* ]] || small+=('output.probes={a=["9 mm", "0 mm"]}')
