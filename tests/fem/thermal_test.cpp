@@ -149,6 +149,15 @@ TEST(ThermalSolver, JetCoolsUnderTheNozzleAsNewtonsLawSays) {
   EXPECT_NEAR(run.probes[2].back(), exact(std::exp(-0.75)), 1.5);
 }
 
+TEST(ThermalSolver, EveryBuiltInAlloyMeltsAndKeepsItsEnergy) {
+  for (const auto& file : std::filesystem::directory_iterator(LAMINA_SOURCE "/inputs/materials")) {
+    const Deposition run(thermal_case(
+        "wall_2d", {"deposit.material=" + file.path().stem().string(), "beam.power=900W", "end_time=16s"}));
+    EXPECT_LT(run.figure("energy_error"), 1e-10) << file;
+    EXPECT_LT(run.figure("unfused_percent"), 50) << file;
+  }
+}
+
 TEST(ThermalSolver, TrackFollowsTheGreensFunction) {
   const Deposition run(thermal_case("track_3d"));
   const auto exact = reference("track_3d_probes");
