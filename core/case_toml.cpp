@@ -76,6 +76,9 @@ public:
 
   void read(const std::string& name, const toml::node& node) {
     if (const auto* table = node.as_table()) {
+      // A table that asks for something by being there keeps that as a key, which an empty one would otherwise lose.
+      const Key* flag = case_.schema_->find(name + ".enabled");
+      if (table->empty() && flag != nullptr && !flag->is_family()) read(flag->name, toml::value<bool>(true));
       read_table(*table, name + ".");
       return;
     }
@@ -222,10 +225,12 @@ Case Case::with(const Key& key, const std::vector<std::string>& words, const std
 std::string Case::to_toml() const {
   std::vector<std::pair<std::string, std::string>> sections{{"", ""}};
   for (const Key& key : schema_->keys()) {
-    const std::size_t dot = key.name.rfind('.');
-    const std::string title = dot == std::string::npos ? "" : key.name.substr(0, dot);
     for (const Entry& entry : entries_) {
-      if (entry.name != key.name && !key.member(entry.name)) continue;
+      const std::optional<std::string> member = key.member(entry.name);
+      if (entry.name != key.name && !member) continue;
+      const std::size_t dot = (key.is_family() ? key.name : entry.name).rfind('.');
+      std::string title = dot == std::string::npos ? "" : entry.name.substr(0, dot);
+      if (member && !key.is_family()) title.replace(key.name.find('*'), member->size(), quoted_key(*member));
       std::string value = entry.spelling;
       if (value.empty()) {
         std::vector<std::string> items;

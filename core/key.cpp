@@ -94,9 +94,14 @@ Key Key::otherwise(std::string value) const {
 }
 
 std::optional<std::string> Key::member(std::string_view full_name) const {
-  const std::string_view prefix(name.data(), name.size() - 1);
-  if (!is_family() || !full_name.starts_with(prefix) || full_name.size() == prefix.size()) return {};
-  return std::string(full_name.substr(prefix.size()));
+  const std::size_t star = name.find('*');
+  if (star == std::string::npos || full_name.size() < name.size()) return {};
+  const std::string_view suffix = std::string_view(name).substr(star + 1);
+  if (!full_name.starts_with(std::string_view(name).substr(0, star)) || !full_name.ends_with(suffix)) return {};
+  // Inside a name, as in "clamps.*.low", the "*" stands for one table.
+  const std::string_view own = full_name.substr(star, full_name.size() - star - suffix.size());
+  if (!suffix.empty() && own.find('.') != std::string_view::npos) return {};
+  return std::string(own);
 }
 
 bool Key::admits(double value) const {
@@ -118,8 +123,7 @@ Schema::Schema(const std::vector<std::vector<Key>>& groups) {
 }
 
 const Key* Schema::find(std::string_view name) const {
-  const auto key = std::ranges::find_if(
-      keys_, [&](const Key& k) { return k.is_family() ? k.member(name).has_value() : k.name == name; });
+  const auto key = std::ranges::find_if(keys_, [&](const Key& k) { return k.name == name || k.member(name); });
   return key == keys_.end() ? nullptr : &*key;
 }
 
@@ -130,7 +134,9 @@ const Key& Schema::at(std::string_view name) const {
   std::vector<std::string> candidates;
   std::vector<std::string> siblings;
   std::string misplaced;
-  for (const Key& key : keys_) {
+  for (Key key : keys_) {
+    if (const std::size_t star = key.name.find("*."); star < name.size() && name.starts_with(key.name.substr(0, star)))
+      key.name.replace(star, 1, name.substr(star, name.find('.', star) - star));
     candidates.push_back(key.is_family() ? key.name.substr(0, key.name.size() - 1) + std::string(last) : key.name);
     if (misplaced.empty() && key.name.ends_with(fmt::format(".{}", last))) misplaced = key.name;
     if (key.name.starts_with(section) && key.name.find('.', section.size()) == std::string::npos) {

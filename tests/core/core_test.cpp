@@ -47,6 +47,21 @@ TEST(CoreCase, WrittenCaseGivesTheSameCaseAgain) {
   }
 }
 
+TEST(CoreCase, NamedAndEmptyTablesAreReadAndWritten) {
+  const Key low = Key::quantity("stress.clamps.*.low", units::length, "");
+  const Key enabled = Key::of_kind(Key::Kind::flag, "stress.enabled", "");
+  const Schema schema({{enabled, low}});
+  const auto read = [&](std::string_view toml) { return Case(schema).with_toml(toml, "a.toml"); };
+  const Case input = read(read("[stress.clamps.'left end']\nlow = '2 mm'").to_toml());
+  ASSERT_EQ(input.members(low).size(), 1U);
+  EXPECT_EQ(low.member(input.members(low)[0].name), "left end");
+  EXPECT_EQ(input.number(input.members(low)[0]), 0.002);
+  EXPECT_THAT(complaint([&] { (void)read("stress.clamps.a.lov = 1"); }),
+              HasSubstr("did you mean stress.clamps.a.low?"));
+  EXPECT_THAT(complaint([&] { (void)read("stress.clamps.low = 1"); }), HasSubstr("unknown key"));
+  EXPECT_TRUE(read(read("[stress]").to_toml()).flag(enabled));
+}
+
 TEST(CoreRandom, FollowsThePublishedSplitMix64Sequence) {
   Random random(1234567);
   EXPECT_EQ(random.bits(), 6457827717110365317U);
