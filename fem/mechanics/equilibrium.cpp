@@ -107,37 +107,43 @@ double Equilibrium::assemble(const materials::Material& material, const LoadStep
   return std::isfinite(residual_squares + cell_squares) ? std::sqrt(residual_squares) : infinity;
 }
 
-// K(u) δ = r(u), u ← u - δ. The linear solve is only as exact as the residual warrants (Dembo, Eisenstat and Steihaug
-// 1982).
+class Equilibrium::Step final : public NonlinearSystem {
+public:
+  Step(Equilibrium& body, const materials::Material& material, const LoadStep& step, const State& before, State& after)
+      : body_(body), material_(material), step_(step), before_(before), after_(after) {}
+
+  Residual evaluate() {
+    const double norm = body_.assemble(material_, step_, before_, after_);
+    return {norm, body_.reference_force_};
+  }
+
+  std::optional<double> find_correction(double forcing) override {
+    body_.correction_ = body_.residual_;
+    if (!body_.system_->solve(body_.correction_, forcing)) return {};
+    body_.halo_.update(body_.correction_);
+    return 0;
+  }
+
+  Residual move(double share) override {
+    for (std::size_t i = 0; i < body_.correction_.size(); ++i) {
+      if (body_.constraints_.is_prescribed[i] == 0) after_.displacement[i] -= share * body_.correction_[i];
+    }
+    return evaluate();
+  }
+
+private:
+  Equilibrium& body_;
+  const materials::Material& material_;
+  const LoadStep& step_;
+  const State& before_;
+  State& after_;
+};
+
 std::optional<int> Equilibrium::solve(const materials::Material& material, const LoadStep& step, const State& before,
                                       State& after, const Tolerance& tolerance) {
-  constexpr int most_iterations = 25;
-  const auto move = [&](double share) {
-    for (std::size_t i = 0; i < correction_.size(); ++i) {
-      if (constraints_.is_prescribed[i] == 0) after.displacement[i] -= share * correction_[i];
-    }
-    return assemble(material, step, before, after);
-  };
-
   suit_system_to(material);
-  double norm = assemble(material, step, before, after);
-  int setbacks = 0;
-  for (int iteration = 0; iteration < most_iterations && std::isfinite(norm) && setbacks < 4; ++iteration) {
-    const double scale = std::max(reference_force_, tolerance.least_force);
-    if (norm <= tolerance.relative * scale) return iteration;
-    correction_ = residual_;
-    const double forcing = std::clamp(std::max(norm / scale, 0.3 * tolerance.relative * scale / norm), 1e-3, 0.1);
-    if (!system_->solve(correction_, forcing)) break;
-    halo_.update(correction_);
-
-    // Points that switch between flow and unloading can raise the residual on the way to the answer, so the search
-    // only stops it from growing much.
-    const double previous = norm;
-    norm = move(1);
-    for (double share = 0.5; share > 0.05 && !(norm < 1.5 * previous); share /= 2) norm = move(-share);
-    if (!(norm < 0.95 * previous)) ++setbacks;
-  }
-  return std::nullopt;
+  Step system(*this, material, step, before, after);
+  return solve_by_newton(system, system.evaluate(), tolerance, LineSearch::on_residual);
 }
 
 }  // namespace lamina::mechanics

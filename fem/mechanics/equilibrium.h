@@ -8,6 +8,7 @@
 #include "fem/common/solvers/linear_system.h"
 #include "fem/mechanics/constraints.h"
 #include "fem/mechanics/element.h"
+#include "fem/mechanics/newton.h"
 
 namespace lamina::mechanics {
 
@@ -19,15 +20,7 @@ struct State {
   double resultant = 0;           ///< of the reactions on all ranks, by the constraints' weights
 };
 
-/// Newton's method has converged when the norm of the forces out of balance is at most `relative` times the larger of
-/// `least_force` and a reference. That is the resultant if the constraints name one, and otherwise the norm of the
-/// cells' nodal forces before they are added up.
-struct Tolerance {
-  double relative = 0;
-  double least_force = 0;
-};
-
-/// Newton's method for one load step.
+/// The balance of a body at finite strain, in one load step.
 class Equilibrium {
 public:
   /// The mesh and the constraints must outlive this.
@@ -43,6 +36,8 @@ public:
                                          State& after, const Tolerance& tolerance);
 
 private:
+  class Step;
+
   void suit_system_to(const materials::Material& material);
   /// Returns the norm of the residual; infinity if a cell fails.
   double assemble(const materials::Material& material, const LoadStep& step, const State& before, State& after);
