@@ -3,7 +3,7 @@ add_library(lamina_fem STATIC
   common/solvers/band_system.cpp common/solvers/condensation.cpp common/solvers/krylov.cpp
   common/solvers/linear_system.cpp common/solvers/petsc_system.cpp common/solvers/substructures.cpp
   mechanics/equilibrium.cpp mechanics/general_element.cpp mechanics/j2_element.cpp mechanics/load_stepper.cpp
-  mechanics/logarithmic_strain.cpp mechanics/mesh.cpp
+  mechanics/logarithmic_strain.cpp mechanics/mesh.cpp mechanics/newton.cpp
   mechanics/input/hardening_laws.cpp mechanics/input/material_keys.cpp mechanics/input/yield_surfaces.cpp
   tensile/fields.cpp tensile/gmsh_file.cpp tensile/layout.cpp tensile/loading.cpp tensile/material.cpp tensile/mesh.cpp
   tensile/recorder.cpp tensile/solver.cpp tensile/specimen.cpp tensile/symmetry.cpp
@@ -13,6 +13,7 @@ add_library(lamina_fem STATIC
   process/scan_path.cpp process/substrate.cpp process/surroundings.cpp
   process/readers/gcode.cpp process/readers/gcode_line.cpp process/readers/path_file.cpp process/readers/path_tables.cpp
   thermal/heat_solver.cpp thermal/melt_pool.cpp thermal/run_cost.cpp thermal/saved_state.cpp thermal/thermal_history.cpp
+  thermal/point_sampler.cpp
   thermal/levels/block.cpp thermal/levels/block_tree.cpp thermal/levels/coarse_graph.cpp thermal/levels/connect.cpp
   thermal/levels/focus.cpp thermal/levels/levels.cpp
   thermal/mesh/cell_filling.cpp thermal/mesh/lattice.cpp thermal/mesh/mesh.cpp thermal/mesh/partition.cpp

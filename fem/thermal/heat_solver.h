@@ -66,6 +66,8 @@ public:
   void resume(const EnergyBalance& so_far, std::span<const double> leaves);
 
 private:
+  friend class PointSampler;
+
   void activate_until(double until);
   [[nodiscard]] bool focus_has_ended() const { return state_.time >= focus_until_ - time_tolerance; }
   Levels& levels();

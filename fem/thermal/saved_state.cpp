@@ -18,7 +18,7 @@ std::vector<SavedDof> HeatSolver::save_dofs() {
     if (dofs.node(dof) < 0 || mesh_.is_ghost[dofs.node(dof)] != 0) continue;
     const Index& index = mesh_.nodes[dofs.node(dof)];
     const std::size_t place = (static_cast<std::size_t>(index[2]) * size[1] + index[1]) * size[0] + index[0];
-    saved.push_back({static_cast<double>(2 * place + dofs.alloy(dof)), field_.enthalpy[dof], history_->peak[dof],
+    saved.push_back({static_cast<double>(2 * place + dofs.alloy(dof)), field_.enthalpy[dof], history_->highest(dof),
                      history_->last[dof], history_->records[dof]});
   }
   return saved;

@@ -124,6 +124,18 @@ std::array<double, 2> ThermalHistory::start_layer() {
   return {sums[0] / sums[1], sums[1] > 0 ? highest : NAN};
 }
 
+std::vector<double> ThermalHistory::take_recent_peaks() {
+  const DofMap& dofs = field_.lumped.dofs;
+  std::vector<double> recent(mesh_.nodes.size());
+  for (std::size_t node = 0; node < recent.size(); ++node)
+    recent[node] = field_.tables[dofs.alloy(dofs.first_of(node))].temperature(peak[dofs.first_of(node)]);
+  halo_.update(recent);
+  earlier_peak_.resize(peak.size());
+  for (std::int32_t dof = 0; dof < std::ssize(peak); ++dof) earlier_peak_[dof] = highest(dof);
+  peak = field_.enthalpy;
+  return recent;
+}
+
 std::vector<Field> ThermalHistory::fields() {
   const DofMap& dofs = field_.lumped.dofs;
   for (std::vector<double>& values : values_) values.resize(mesh_.nodes.size());
@@ -134,7 +146,7 @@ std::vector<Field> ThermalHistory::fields() {
     const bool is_covered = deposit == dof || (deposit != 0 && field_.lumped.inverse_volume[deposit] > 0);
     const auto or_zero = [](double value) { return std::isfinite(value) ? value : 0; };
     const std::array<double, 8> here{
-        field_.tables[dofs.alloy(dof)].temperature(std::max(peak[dof], field_.enthalpy[dof])),
+        field_.tables[dofs.alloy(dof)].temperature(std::max(highest(dof), field_.enthalpy[dof])),
         std::max(record.melts - 1, 0.0),
         record.time_above,
         or_zero(record.cooling_rate),

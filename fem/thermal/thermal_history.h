@@ -31,13 +31,20 @@ public:
   /// Notes the temperature of the material laid since the last call. Returns its mean and its highest. Collective.
   std::array<double, 2> start_layer();
 
+  /// Each node's highest temperature since the last call. Collective.
+  [[nodiscard]] std::vector<double> take_recent_peaks();
+  /// Of enthalpy, over the whole run.
+  [[nodiscard]] double highest(std::int32_t dof) const {
+    return earlier_peak_.empty() ? peak[dof] : std::max(peak[dof], earlier_peak_[dof]);
+  }
+
   /// The point fields, valid until the next call. Collective.
   [[nodiscard]] std::vector<Field> fields();
   /// The share of the deposit that has not been molten. Collective.
   [[nodiscard]] double unfused_share() const;
 
   // For each DoF.
-  std::vector<double> peak;  ///< of enthalpy
+  std::vector<double> peak;  ///< of enthalpy, since the recent peaks were last taken
   std::vector<double> last;  ///< the enthalpy at the last update, while it is hot
   std::vector<NodeHistory> records;
 
@@ -54,6 +61,7 @@ private:
   HeatField& field_;
   Halo halo_;
   std::vector<Thresholds> thresholds_;  ///< enthalpies, for each alloy
+  std::vector<double> earlier_peak_;
   std::array<std::vector<double>, 8> values_;
 };
 
