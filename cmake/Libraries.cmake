@@ -22,6 +22,7 @@ if(LAMINA_ONLY_SURROGATE)
   return()
 endif()
 
+find_plain_library(assimp assimp/Importer.hpp)
 find_plain_library(cholmod cholmod.h)
 find_package(Ceres REQUIRED)
 set(HDF5_PREFER_PARALLEL ON)  # as deal.II does

@@ -11,6 +11,7 @@ add_library(lamina_fem STATIC
   materials/yield_surface.cpp
   process/alloy_keys.cpp process/beads.cpp process/beam.cpp process/convex_polytope.cpp process/process.cpp
   process/scan_path.cpp process/substrate.cpp process/surroundings.cpp
+  process/box_index.cpp process/closed_surface.cpp process/readers/stl.cpp
   process/readers/gcode.cpp process/readers/gcode_line.cpp process/readers/path_file.cpp process/readers/path_tables.cpp
   thermal/heat_solver.cpp thermal/melt_pool.cpp thermal/run_cost.cpp thermal/saved_state.cpp thermal/thermal_history.cpp
   thermal/point_sampler.cpp
@@ -20,7 +21,7 @@ add_library(lamina_fem STATIC
   thermal/stepping/beam_load.cpp thermal/stepping/boundary_faces.cpp thermal/stepping/dof_map.cpp
   thermal/stepping/enthalpy_table.cpp thermal/stepping/heat_field.cpp thermal/stepping/long_step.cpp
   thermal/stepping/lumped_operator.cpp thermal/stepping/step_limits.cpp thermal/stepping/sweep.cpp)
-target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE external::dealii external::cholmod hwy::hwy Boost::boost LAPACK::LAPACK ${CMAKE_DL_LIBS})
+target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE external::assimp external::dealii external::cholmod hwy::hwy Boost::boost LAPACK::LAPACK ${CMAKE_DL_LIBS})
 set_source_files_properties(mechanics/j2_element.cpp materials/radial_return.cpp
                             thermal/stepping/beam_load.cpp thermal/stepping/heat_field.cpp
                             thermal/levels/block.cpp thermal/levels/coarse_graph.cpp thermal/levels/connect.cpp thermal/levels/levels.cpp

@@ -61,11 +61,7 @@ private:
 };
 
 Error misplaced(const Process& process, const Pass& pass, const Point& place, std::string_view what) {
-  const auto text = [&](const Point& point) {
-    std::vector<std::string> parts;
-    for (int a = 0; a < process.dimension; ++a) parts.push_back(fmt::format("{:.5g}", units::length.show(point[a])));
-    return fmt::format("({}) mm", fmt::join(parts, ", "));
-  };
+  const auto text = [&](const Point& point) { return place_text(point, process.dimension); };
   return process.path.error(
       pass,
       fmt::format("{} at {}. The substrate runs from {} to {}; check substrate.origin{}", what, text(place),

@@ -3,7 +3,16 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 
+#include "core/error.h"
+#include "core/units.h"
+
 namespace lamina::thermal {
+
+std::string place_text(const Point& place, int dimension) {
+  std::vector<std::string> parts;
+  for (int a = 0; a < dimension; ++a) parts.push_back(fmt::format("{:.5g}", units::length.show(place[a])));
+  return fmt::format("({}) mm", fmt::join(parts, ", "));
+}
 
 void Box::widen(const Point& place) { widen(Box{place, place}); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/field_view.h"
@@ -9,6 +10,9 @@ namespace lamina::thermal {
 
 /// Two places closer than this are one.
 inline constexpr double length_tolerance = 1e-9;
+
+/// As "(1, 2, 3) mm".
+[[nodiscard]] std::string place_text(const Point& place, int dimension);
 
 struct Box {
   Point low{};

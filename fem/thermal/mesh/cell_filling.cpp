@@ -13,8 +13,25 @@ namespace {
 constexpr std::size_t samples = 256;
 using SampleMask = std::bitset<samples>;
 
-/// Which of a cell's sample points a polytope holds. They form the rank-1 lattice xₖ = ((k g mod 256) + ½) / 256 (Sloan
-/// and Joe 1994), so a face along the axes is found to 0.2 % of the cell.
+/// A cell's sample points form the rank-1 lattice xₖ = ((k g mod 256) + ½) / 256 (Sloan and Joe 1994), so a face along
+/// the axes is found to 0.2 % of the cell.
+Point sample_of(const Box& cell, std::size_t k) {
+  constexpr std::array<std::size_t, 3> generator{1, 99, 75};
+  Point place{};
+  for (int a = 0; a < 3; ++a)
+    place[a] =
+        cell.low[a] + (cell.high[a] - cell.low[a]) * (static_cast<double>(k * generator[a] % samples) + 0.5) / samples;
+  return place;
+}
+
+SampleMask samples_inside(const ClosedSurface& surface, const Box& cell) {
+  const ClosedSurface::Patch patch = surface.patch(cell);
+  SampleMask cover;
+  if (!patch.cuts) return patch.holds(sample_of(cell, samples / 2)) ? cover.set() : cover;
+  for (std::size_t k = 0; k < samples; ++k) cover[k] = patch.holds(sample_of(cell, k));
+  return cover;
+}
+
 SampleMask samples_inside(const ConvexPolytope& polytope, const Box& cell) {
   SampleMask cover;
   std::array<const ConvexPolytope::Face*, 8> cutting{};
@@ -31,11 +48,7 @@ SampleMask samples_inside(const ConvexPolytope& polytope, const Box& cell) {
   }
   cover.set();
   for (std::size_t k = 0; count > 0 && k < samples; ++k) {
-    constexpr std::array<std::size_t, 3> generator{1, 99, 75};
-    Point place{};
-    for (int a = 0; a < 3; ++a)
-      place[a] = cell.low[a] +
-                 (cell.high[a] - cell.low[a]) * (static_cast<double>(k * generator[a] % samples) + 0.5) / samples;
+    const Point place = sample_of(cell, k);
     for (std::size_t f = 0; f < count; ++f) cover[k] = cover[k] && (*cutting[f])(place) <= 1e-14;
   }
   return cover;
@@ -50,7 +63,7 @@ CellFilling::CellFilling(const Lattice& lattice, const Process& process, const P
   cell_at = IndexMap(local);
   std::unordered_map<std::int32_t, SampleMask> cut;  // the cells that are not full yet
 
-  const auto add_polytope = [&](const ConvexPolytope& polytope, int alloy, float slant, const auto& time_at) {
+  const auto add_polytope = [&](const auto& polytope, int alloy, float slant, const auto& time_at) {
     IndexBox block = lattice.cells_in(polytope.bounds);
     for (int a = 0; a < 3; ++a) {
       block.first[a] = std::max(block.first[a], local.first[a]);
@@ -76,8 +89,9 @@ CellFilling::CellFilling(const Lattice& lattice, const Process& process, const P
     });
   };
 
-  for (const ConvexPolytope& polytope : process.substrate.polytopes)
-    add_polytope(polytope, 0, 1, [](const Point&) { return -std::numeric_limits<double>::infinity(); });
+  const auto always = [](const Point&) { return -std::numeric_limits<double>::infinity(); };
+  for (const ConvexPolytope& polytope : process.substrate.polytopes) add_polytope(polytope, 0, 1, always);
+  if (process.substrate.surface) add_polytope(*process.substrate.surface, 0, 1, always);
   for (std::size_t pass = 0; pass < process.path.passes().size(); ++pass) {
     const Point& direction = process.path.passes()[pass].direction;
     add_polytope(bead_of(process, pass), 1, static_cast<float>(1 / (std::abs(direction[0]) + std::abs(direction[1]))),
