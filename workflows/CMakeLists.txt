@@ -1,6 +1,8 @@
 add_library(lamina_workflows STATIC
   checkpoint.cpp checkpoint_file.cpp command.cpp earlier_run.cpp examples.cpp learning.cpp
   commands/study.cpp commands/table.cpp job.cpp
+  distortion/keys.cpp distortion/solid_keys.cpp distortion/stress_fields.cpp distortion/stress_report.cpp
+  distortion/stress_run.cpp
   study/inverse_models.cpp study/plan.cpp study/tables.cpp study/trial.cpp study/trials.cpp
   commands/tensile_calibrate.cpp commands/tensile_simulate.cpp commands/tensile_train.cpp estimate.cpp
   tensile/material_file.cpp tensile/schema.cpp tensile/test_model.cpp tensile/test_report.cpp

@@ -28,6 +28,18 @@ void stop_at_once(int /*signal*/) {
   _exit(static_cast<int>(Status::stopped));
 }
 
+/// What two identities are compared by. The built-in alloys' mechanical data count only for a case with stress.
+std::string essence_of(const std::string& identity) {
+  std::string text = without_folders(identity);
+  constexpr std::string_view title = ".material.mechanics]\n";
+  for (std::size_t at = text.find(title); at != std::string::npos && text.find("\n[mechanics") == std::string::npos;
+       at = text.find(title)) {
+    const std::size_t start = text.rfind("\n[", at);
+    text.erase(start, text.find("\n[", at) - start);
+  }
+  return text;
+}
+
 }  // namespace
 
 void stop_resumably_on_signals(const Communicator& ranks) {
@@ -75,7 +87,7 @@ std::optional<CheckpointFile> Checkpoint::open() const {
   if (job_.ranks.max(is_there ? 1 : 0) == 0) return {};
   CheckpointFile file(job_.checkpoint, job_.ranks);
   job_.ranks.on_root([&] {
-    if (without_folders(file.identity()) != without_folders(identity_))
+    if (essence_of(file.identity()) != essence_of(identity_))
       throw input_error(
           "{} is from another case or seed; resume with those, or start again with --overwrite and without --resume",
           job_.checkpoint.string());

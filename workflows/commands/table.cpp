@@ -53,7 +53,7 @@ const std::vector<Command>& commands() {
        .name = "simulate",
        .text = "Run one finite-element deposition",
        .run = thermal::simulate,
-       .results = {"probes.csv", "melt_pool.csv", "layers.csv", "fields.pvd", "fields"},
+       .results = {"probes.csv", "melt_pool.csv", "layers.csv", "fields.pvd", "fields", "stress.csv", "stages"},
        .traits = {Trait::resumable, Trait::in_situ},
        .objective = "seconds.simulate"},
       {.problem = "thermal",

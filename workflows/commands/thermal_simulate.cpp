@@ -14,11 +14,14 @@ Result simulate(const Case& input, const Job& job) {
   if (job.only_checks) {
     result.report.answer = {"The case is sound."};
     describe_cost(process, mesh, result);
+    distortion::check_stress(process, job, result);
     return result;
   }
 
   HeatSolver solver(mesh, process, true);
-  run_with_checkpoints(solver, output, input, job);
+  distortion::StressRun stress(solver, job, result);
+  run_with_checkpoints(solver, stress, output, input, job);
+  stress.finish();
   result.summary["seconds"]["simulate"] = seconds_of(watch, job);
   describe_deposition(solver, output, result);
   return result;

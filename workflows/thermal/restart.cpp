@@ -57,7 +57,10 @@ void restore(const CheckpointFile& file, HeatSolver& solver) {
   const Json& saved = file.state();
   solver.rebuild_until(nlohmann::json(saved.at("course")).get<RunState>(), saved.contains("leaves"));
   file.read_blocks(
-      [&](const Json& label) { return nlohmann::json(label).get<IndexBox>().overlaps(solver.mesh().node_at.block()); },
+      [&](const Json& label) {
+        return !distortion::StressRun::is_own(label) &&
+               nlohmann::json(label).get<IndexBox>().overlaps(solver.mesh().node_at.block());
+      },
       [&](std::string_view bytes) {
         std::vector<SavedDof> dofs(bytes.size() / sizeof(SavedDof));
         std::memcpy(dofs.data(), bytes.data(), dofs.size() * sizeof(SavedDof));
@@ -68,7 +71,8 @@ void restore(const CheckpointFile& file, HeatSolver& solver) {
 
 }  // namespace
 
-void run_with_checkpoints(HeatSolver& solver, RunOutput& output, const Case& input, const Job& job) {
+void run_with_checkpoints(HeatSolver& solver, distortion::StressRun& stress, RunOutput& output, const Case& input,
+                          const Job& job) {
   Checkpoint checkpoint(job, input.without(keys::checkpoint_interval.name).to_toml() + input.file_checksums());
   const fs::path kept_frames = job.checkpoint.string() + ".fields";
   std::size_t frames = 0;
@@ -78,6 +82,7 @@ void run_with_checkpoints(HeatSolver& solver, RunOutput& output, const Case& inp
     job.ranks.on_root([&] { link_frames(kept_frames, job.folder, 0, frames); });
     output.restore(series);
     restore(*file, solver);
+    stress.restore(*file);
   }
   const auto state = [&] {
     const std::vector<TimeSeries> series = output.save();
@@ -87,17 +92,19 @@ void run_with_checkpoints(HeatSolver& solver, RunOutput& output, const Case& inp
                {"energy", nlohmann::json(solver.field().energy())},
                {"logs", nlohmann::json(series)}};
     if (const auto leaves = solver.save_levels()) saved["leaves"] = *leaves;
+    stress.save_to(saved);
     return saved;
   };
 
   output.follow(solver);
   Progress progress = job.progress("depositing");
   const Observers histories = output.histories();
-  const Observers pictures = output.pictures();
+  const Observers pictures = stress.shown_with(output.pictures());
   for (const double interval = input.number(keys::checkpoint_interval); !solver.is_done();
        progress.update(solver.state().time / solver.process().end_time)) {
-    if (solver.can_be_saved()) checkpoint.offer(interval, state, [&] { return blocks_of(solver); });
+    if (solver.can_be_saved()) checkpoint.offer(interval, state, [&] { return stress.saved_with(blocks_of(solver)); });
     solver.advance(histories, pictures);
+    stress.follow();
   }
 }
 

@@ -1,6 +1,7 @@
 #include "workflows/thermal/schema.h"
 
 #include "fem/process/process.h"
+#include "workflows/distortion/keys.h"
 #include "workflows/learning.h"
 #include "workflows/thermal/commands.h"
 #include "workflows/thermal_surrogate/features.h"
@@ -129,6 +130,7 @@ const Schema& schema() {
   static const Schema all(
       {{lamina::keys::seed},
        process_keys(),
+       distortion::mechanics_keys(),
        {lamina::keys::field_frames, keys::checkpoint_interval, keys::probes},
        {keys::records, keys::fitted, keys::time_offset, keys::temperature_error, keys::size_error},
        {keys::features, keys::recurrent_steps, keys::recurrent_interval, keys::unborn_nodes, keys::hold_out,

@@ -17,6 +17,7 @@ void check_unlearned_keys(const Case& input, const StoredModel& stored, const st
     if (std::ranges::any_of(
             std::array{"output.", "surrogate.", "map.", "schedule.", "calibration.", "measurement.", "seed"}, is_in))
       continue;
+    if (name.find("mechanics.") != std::string::npos) continue;
     if (const Key* key = input.schema().find(name); key != nullptr && key->kind == Key::Kind::path) continue;
     if (name == keys::end_time.name && Process(input).end_time <= Process(same_settings).end_time) continue;
     Key key = input.schema().at(name);

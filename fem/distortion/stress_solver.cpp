@@ -1,0 +1,184 @@
+#include "fem/distortion/stress_solver.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/units.h"
+#include "fem/process/beads.h"
+
+namespace lamina::distortion {
+namespace {
+
+using Due = Increments::Due;
+
+// What an increment leaves out of balance is taken up by the next one.
+constexpr double running_tolerance = 2e-3;
+constexpr double final_tolerance = 1e-7;
+constexpr double small_change = 30;  // K; a third or less of what makes a held steel yield
+
+}  // namespace
+
+StressSolver::StressSolver(Body& body, HeatSource heat)
+    : body_(body),
+      heat_(std::move(heat)),
+      balance_(body),
+      increments_(body.process, body.setup.travel),
+      peaks_(body.points.size()),
+      snapshot_(body, false) {}
+
+std::vector<double> StressSolver::look() {
+  Temperatures sample = heat_();
+  for (std::size_t point = 0; point < peaks_.size(); ++point)
+    peaks_[point] = std::fmax(peaks_[point], sample.peak[point]);
+  return std::move(sample.now);
+}
+
+std::vector<double> StressSolver::for_body(std::vector<double> temperatures, double time) const {
+  for (std::size_t point = 0; point < temperatures.size(); ++point) {
+    const Filling& filling = body_.fillings[point];
+    const bool is_there =
+        body_.points[point].has_material() ||
+        (filling.pass != Filling::substrate && birth_time(body_.process, filling.pass, filling.place) <= time);
+    if (!is_there || !(temperatures[point] > 0)) temperatures[point] = body_.points[point].temperature;
+  }
+  return temperatures;
+}
+
+std::vector<double> StressSolver::body_temperatures() const {
+  std::vector<double> temperatures(body_.points.size());
+  std::ranges::transform(body_.points, temperatures.begin(), &PointState::temperature);
+  return temperatures;
+}
+
+bool StressSolver::holds_anywhere(const std::function<bool(std::size_t)>& condition) const {
+  bool holds = false;
+  for (std::size_t point = 0; point < peaks_.size() && !holds; ++point) holds = condition(point);
+  return body_.forest.communicator.max(holds ? 1 : 0) > 0;
+}
+
+bool StressSolver::advance(const std::vector<double>& temperatures, double seconds, double tolerance, int halvings) {
+  if (balance_.advance(temperatures, seconds, tolerance)) {
+    ++state_.increments;
+    return true;
+  }
+  std::vector<double> halfway = body_temperatures();
+  for (std::size_t point = 0; point < halfway.size(); ++point)
+    halfway[point] = halfway[point] > 0 ? (halfway[point] + temperatures[point]) / 2 : 0;
+  return halvings > 0 && advance(halfway, seconds / 2, running_tolerance, halvings - 1) &&
+         advance(temperatures, seconds / 2, tolerance, halvings - 1);
+}
+
+void StressSolver::increment(const std::vector<double>& temperatures, double seconds, double tolerance,
+                             const std::string& moment) {
+  if (!state_.failure.empty()) return;
+  const Process& process = body_.process;
+  if (!advance(temperatures, seconds, tolerance)) {
+    state_.failure = fmt::format("stress found no balance {}, near {}", moment,
+                                 thermal::place_text(balance_.worst_place(), process.dimension));
+    return;
+  }
+  // Small-strain theory leaves out the stretching of a bent plate, which counts from a deflection of about its
+  // thickness (Timoshenko and Woinowsky-Krieger 1959).
+  Snapshot next(body_, is_cut_);
+  const double thickness = process.substrate.bounds.high[process.up()] - process.substrate.bounds.low[process.up()];
+  if (const double deflection = is_cut_ ? 0 : next.deflection(); deflection > thickness) {
+    state_.failure = fmt::format(
+        "the plate is bent by {} {}, most near {}. That is more than its thickness of {}, and large deflections are "
+        "not "
+        "modelled; use a thicker plate",
+        units::length.format(deflection, 3), moment,
+        thermal::place_text(next.largest_displacement().place, process.dimension), units::length.format(thickness, 3));
+    return;
+  }
+  snapshot_ = std::move(next);
+}
+
+void StressSolver::follow(double time) {
+  const Due due = state_.failure.empty() ? increments_.due(state_.looked_at, time) : Due::no;
+  if (due == Due::no) return;
+  state_.looked_at = time;
+  const std::vector<double> now = for_body(look(), time);
+  const std::vector<double> peaks = for_body(peaks_, time);
+  const double coldest = body_.process.coldest();
+  const auto has_changed = [&](std::size_t point) {
+    const double solved = body_.points[point].temperature;
+    const double allowed = small_change + 0.5 * std::max(solved - coldest, 0.0);
+    return std::abs(now[point] - solved) > allowed;
+  };
+  if (due == Due::look && !holds_anywhere(has_changed)) return;
+
+  const bool hides_peak = due != Due::beam_moved && holds_anywhere([&](std::size_t point) {
+                            return peaks[point] > std::max(now[point], body_.points[point].temperature) + small_change;
+                          });
+  const std::string moment = fmt::format("at {}, in layer {}", units::time.format(time),
+                                         body_.process.path.passes()[body_.process.path.pass_at(time)].layer + 1);
+  const double seconds = (time - std::exchange(state_.solved_at, time)) / (hides_peak ? 2 : 1);
+  if (due == Due::beam_moved || hides_peak) increment(peaks, seconds, running_tolerance, moment);
+  if (due != Due::beam_moved) increment(now, seconds, running_tolerance, moment);
+  std::ranges::fill(peaks_, 0);
+}
+
+// Each increment halves what is left, as those of a wait do.
+void StressSolver::cool() {
+  const double ambient = body_.process.surroundings.temperature;
+  for (bool is_last = false; !is_last && state_.failure.empty();) {
+    std::vector<double> temperatures = body_temperatures();
+    is_last = !holds_anywhere([&](std::size_t point) { return temperatures[point] > ambient + 4 * small_change; });
+    for (double& temperature : temperatures)
+      temperature = temperature > 0 ? std::lerp(temperature, ambient, is_last ? 1 : 0.5) : 0;
+    increment(temperatures, 0, is_last ? final_tolerance : running_tolerance, "while the part cools");
+  }
+}
+
+void StressSolver::release() {
+  body_.supports = Supports(body_.forest);
+  increment(body_temperatures(), 0, final_tolerance, "when the clamps open");
+}
+
+void StressSolver::cut(double height) {
+  is_cut_ = true;
+  for (std::size_t point = 0; point < body_.points.size(); ++point) {
+    if (body_.fillings[point].place[body_.process.up()] < height) body_.points[point] = {};
+  }
+  increment(body_temperatures(), 0, final_tolerance, "when the part is cut");
+}
+
+std::vector<SavedCell> StressSolver::save() {
+  look();
+  const Forest& forest = body_.forest;
+  std::vector<SavedCell> saved(forest.cells());
+  for (std::size_t point = 0; point < peaks_.size(); ++point) {
+    const std::size_t cell = point / forest.corners_per_cell();
+    const std::size_t corner = point % forest.corners_per_cell();
+    saved[cell].number = forest.layout_cells[cell];
+    saved[cell].points[corner] = body_.points[point];
+    saved[cell].peaks[corner] = peaks_[point];
+    for (int a = 0; a < forest.dimension; ++a)
+      saved[cell].displacements[3 * corner + a] = body_.displacement[forest.dimension * forest.corners[point] + a];
+  }
+  return saved;
+}
+
+void StressSolver::restore(std::span<const SavedCell> saved) {
+  const Forest& forest = body_.forest;
+  std::unordered_map<double, const SavedCell*> by_number;
+  for (const SavedCell& cell : saved) by_number[cell.number] = &cell;
+  for (std::size_t point = 0; point < peaks_.size(); ++point) {
+    const auto found = by_number.find(forest.layout_cells[point / forest.corners_per_cell()]);
+    if (found == by_number.end()) continue;
+    const std::size_t corner = point % forest.corners_per_cell();
+    body_.points[point] = found->second->points[corner];
+    peaks_[point] = found->second->peaks[corner];
+    for (int a = 0; a < forest.dimension; ++a)
+      body_.displacement[forest.dimension * forest.corners[point] + a] = found->second->displacements[3 * corner + a];
+  }
+}
+
+void StressSolver::resume(const StressState& state) {
+  state_ = state;
+  (void)heat_();  // the restored peaks are those of the whole run
+  snapshot_ = Snapshot(body_, false);
+}
+
+}  // namespace lamina::distortion

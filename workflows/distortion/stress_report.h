@@ -1,0 +1,21 @@
+#pragma once
+
+#include "fem/distortion/stress_solver.h"
+#include "workflows/job.h"
+
+namespace lamina::distortion {
+
+/// The part after one of the steps that follow the job.
+struct Stage {
+  std::string_view name;  ///< in files
+  std::string_view text;  ///< in sentences, such as "after release"
+  Snapshot snapshot;
+};
+
+/// The notes on mesh and increments, and the caution if cells are large.
+void describe_discretisation(const Body& body, const Point& cell_size, const Increments& increments, Result& result);
+
+/// Puts the largest distortion first in the answer, and adds `stress.csv`, the figures, a table and a plot.
+void describe_stages(const std::vector<Stage>& stages, const Body& body, Result& result);
+
+}  // namespace lamina::distortion

@@ -1,0 +1,171 @@
+#include "workflows/distortion/stress_run.h"
+
+#include <cstring>
+
+#include "fem/distortion/grid_lines.h"
+#include "fem/thermal/point_sampler.h"
+#include "postprocess/encoding.h"
+#include "postprocess/vtk_series.h"
+#include "workflows/distortion/keys.h"
+#include "workflows/distortion/stress_fields.h"
+#include "workflows/distortion/stress_report.h"
+
+namespace lamina::distortion {
+
+// Stored checkpoints hold these names.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StressState, looked_at, solved_at, increments, failure)
+
+namespace {
+
+/// The case as a body that is ready to be heated.
+struct Model {
+  Model(const Process& process, const Job& job, Result& result)
+      : setup(read_setup(result.input, process, result.report)),
+        mesh(choose_layout(process, setup)),
+        body(process, setup, mesh.layout, job.ranks) {
+    describe_discretisation(body, mesh.cell_size, Increments(process, setup.travel), result);
+  }
+
+  Setup setup;
+  SizedLayout mesh;
+  Body body;
+};
+
+}  // namespace
+
+class StressRun::Active final : public FieldObserver {
+public:
+  Active(thermal::HeatSolver& heat_solver, const Job& own_job, Result& own_result)
+      : heat(heat_solver),
+        job(own_job),
+        result(own_result),
+        model(heat.process(), job, result),
+        solver(model.body, [this] { return sample(); }),
+        sampler_(heat, places()) {}
+
+  void follow() {
+    const Stopwatch watch;
+    solver.follow(heat.state().time);
+    seconds += watch.seconds();
+  }
+
+  bool wants(double time) override {
+    follow();
+    keen_.clear();
+    std::ranges::copy_if(pictures, std::back_inserter(keen_), [&](FieldObserver* one) { return one->wants(time); });
+    return !keen_.empty();
+  }
+
+  void observe(const FieldView& view) override {
+    const FieldView all = solver.state().failure.empty() ? fields.added_to(view, solver.snapshot()) : view;
+    for (FieldObserver* picture : keen_) picture->observe(all);
+  }
+
+  thermal::HeatSolver& heat;
+  const Job& job;
+  Result& result;
+  Model model;
+  StressSolver solver;
+  Observers pictures;
+  StressFields fields;
+  double seconds = 0;
+
+private:
+  [[nodiscard]] std::vector<Point> places() const {
+    std::vector<Point> places;
+    for (const Filling& filling : model.body.fillings) {
+      if (filling.share > 0) places.push_back(filling.place);
+    }
+    return places;
+  }
+
+  Temperatures sample() {
+    const auto [now, peak] = sampler_.take();
+    const std::vector<double> none(model.body.fillings.size(), NAN);
+    Temperatures all{none, none};
+    for (std::size_t point = 0, place = 0; point < none.size(); ++point) {
+      if (model.body.fillings[point].share == 0) continue;
+      all.now[point] = now[place];
+      all.peak[point] = peak[place++];
+    }
+    return all;
+  }
+
+  thermal::PointSampler sampler_;
+  Observers keen_;
+};
+
+void check_stress(const Process& process, const Job& job, Result& result) {
+  if (asks_for_stress(result.input)) (void)Model(process, job, result);
+}
+
+StressRun::StressRun(thermal::HeatSolver& heat, const Job& job, Result& result)
+    : active_(asks_for_stress(result.input) ? std::make_unique<Active>(heat, job, result) : nullptr) {}
+
+StressRun::~StressRun() = default;
+
+Observers StressRun::shown_with(Observers pictures) {
+  if (!active_) return pictures;
+  active_->pictures = std::move(pictures);
+  return {active_.get()};
+}
+
+void StressRun::follow() {
+  if (active_) active_->follow();
+}
+
+void StressRun::save_to(Json& state) const {
+  if (active_) state["stress"] = nlohmann::json(active_->solver.state());
+}
+
+std::vector<CheckpointBlock> StressRun::saved_with(std::vector<CheckpointBlock> blocks) {
+  if (!active_) return blocks;
+  const std::vector<SavedCell> cells = active_->solver.save();
+  blocks.push_back({{{"stress", active_->model.body.forest.all_cells}}, std::string(post::bytes_of(std::span(cells)))});
+  return blocks;
+}
+
+void StressRun::restore(const CheckpointFile& file) {
+  if (!active_) return;
+  file.read_blocks(is_own, [&](std::string_view bytes) {
+    std::vector<SavedCell> cells(bytes.size() / sizeof(SavedCell));
+    std::memcpy(cells.data(), bytes.data(), cells.size() * sizeof(SavedCell));
+    active_->solver.restore(cells);
+  });
+  active_->solver.resume(nlohmann::json(file.state().at("stress")).get<StressState>());
+}
+
+void StressRun::finish() {
+  if (!active_) return;
+  const Stopwatch watch;
+  const Job& job = active_->job;
+  const Body& body = active_->model.body;
+  Result& result = active_->result;
+  StressSolver& solver = active_->solver;
+  std::vector<Stage> stages;
+  const auto note = [&](std::string_view name, std::string_view text) {
+    if (solver.state().failure.empty()) stages.push_back({name, text, solver.snapshot()});
+  };
+  solver.cool();
+  note("cooled", "after cooling");
+  solver.release();
+  note("released", body.setup.clamps.empty() ? "after cooling" : "after release");
+  if (body.setup.cut_height) {
+    solver.cut(*body.setup.cut_height);
+    note("cut", "after the cut");
+  }
+
+  result.failure = solver.state().failure;
+  result.summary["seconds"]["stress"] = job.ranks.max(active_->seconds + watch.seconds());
+  result.summary["stress"].update({{"increments", solver.state().increments}, {"iterations", solver.iterations()}});
+  if (stages.empty()) return;
+  describe_stages(stages, body, result);
+  if (job.folder.empty() || result.input.integer(lamina::keys::field_frames) == 0) return;
+  job.ranks.on_root([&] {
+    post::VtkSeries files(job.folder / "stages", post::Frames({}, 0), Communicator::self());
+    for (std::size_t stage = 0; stage < stages.size(); ++stage)
+      files.observe(active_->fields.alone(stages[stage].snapshot, static_cast<double>(stage)));
+  });
+}
+
+}  // namespace lamina::distortion
