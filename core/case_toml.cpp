@@ -162,7 +162,8 @@ private:
       case Key::Kind::choice:
         return in_quotes(entry.words.emplace_back(choose(key.choices, word).name));
       case Key::Kind::text:
-        return in_quotes(entry.words.emplace_back(word));
+        entry.words.push_back(word);
+        return key.is_list && node.is_integer() ? word : in_quotes(word);
       case Key::Kind::path:
         if (word.empty()) throw input_error("the path is empty");
         return in_quotes(real_place(entry.words.emplace_back(folder_ / word)));

@@ -14,7 +14,10 @@ add_library(lamina_fem STATIC
   materials/yield_surface.cpp
   process/alloy_keys.cpp process/beads.cpp process/beam.cpp process/convex_polytope.cpp process/process.cpp
   process/scan_path.cpp process/substrate.cpp process/surroundings.cpp
-  process/box_index.cpp process/closed_surface.cpp process/readers/stl.cpp
+  process/bead_support.cpp process/box_index.cpp process/closed_surface.cpp process/path_layers.cpp process/readers/stl.cpp
+  process/readers/gcode_codes.cpp process/readers/gcode_doubts.cpp process/readers/gcode_motion.cpp
+  process/readers/gcode_program.cpp process/readers/gcode_scanner.cpp process/readers/gcode_statement.cpp
+  process/readers/gcode_units.cpp process/readers/slicer_marks.cpp
   process/readers/gcode.cpp process/readers/gcode_line.cpp process/readers/path_file.cpp process/readers/path_tables.cpp
   thermal/heat_solver.cpp thermal/melt_pool.cpp thermal/run_cost.cpp thermal/saved_state.cpp thermal/thermal_history.cpp
   thermal/point_sampler.cpp

@@ -4,6 +4,8 @@
 
 namespace lamina::thermal {
 
+[[nodiscard]] Point lowered(const Process& process, Point place, double by);
+
 /// The material of one pass. Where the path goes on round a corner, the two beads are mitred, so that together they
 /// hold their length times their section. A spot has none.
 [[nodiscard]] ConvexPolytope bead_of(const Process& process, std::size_t pass);

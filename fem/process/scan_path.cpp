@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
+
+#include "fem/process/path_layers.h"
 
 namespace lamina::thermal {
 namespace {
@@ -74,7 +77,7 @@ std::vector<Move> hatched(const Case& input, int dimension, double base, double 
 std::vector<Move> from_file(const Case& input, int dimension, double layer_height) {
   refuse(input,
          {keys::path_start, keys::path_end, layer_count, keys::speed, direction, beads, hatch, bead_idle_time,
-          keys::idle_time, keys::power_factors},
+          keys::power_factors},
          "the path comes from path.file");
   std::vector<Move> moves = read_path_file(input);
   for (std::size_t i = 0; i < moves.size(); ++i) {
@@ -84,6 +87,29 @@ std::vector<Move> from_file(const Case& input, int dimension, double layer_heigh
                         moves[i].line);
   }
   return moves;
+}
+
+/// Cases that version 0.1.0 wrote give every default, `path.layers` and a wait of 0 among them.
+bool replaces_waits(const Case& input) {
+  return input.given(keys::idle_time) && (input.number(keys::idle_time) > 0 || !input.given(layer_count));
+}
+
+/// Takes the waits out of the dark stretch before this move. Travel keeps its time.
+void remove_waits_before(std::size_t start, std::vector<Move>& moves) {
+  for (std::size_t i = start - 1; i > 0 && !moves[i].is_pass(); --i) {
+    if (!moves[i].is_travel) moves[i].seconds = 0;
+  }
+}
+
+/// A bead far shorter than it is high would be a sliver that no mesh can hold. It only heats, as a spot does.
+void turn_stubs_into_spots(std::vector<Pass>& passes, double layer_height) {
+  for (auto first = passes.begin(); first != passes.end();) {
+    const auto end = std::find_if(first + 1, passes.end(), [](const Pass& pass) { return !pass.continues; });
+    const double length =
+        std::accumulate(first, end, 0.0, [](double sum, const Pass& pass) { return sum + pass.length(); });
+    if (length < 0.1 * layer_height) std::for_each(first, end, [](Pass& pass) { pass.speed = 0; });
+    first = end;
+  }
 }
 
 /// The pass from the start of the first of these to the end of the last.
@@ -96,7 +122,8 @@ Pass chord_of(std::span<const Pass> passes) {
   const std::array step{chord.to[0] - chord.from[0], moves_in_y ? chord.to[1] - chord.from[1] : 0};
   const double length = std::hypot(step[0], step[1]);
   if (length > length_tolerance) chord.direction = {step[0] / length, step[1] / length, 0};
-  chord.speed = length > length_tolerance ? length / (chord.end_time - chord.start_time) : 0;
+  const bool is_spot = length <= length_tolerance || passes.front().speed == 0;
+  chord.speed = is_spot ? 0 : length / (chord.end_time - chord.start_time);
   return chord;
 }
 
@@ -116,9 +143,11 @@ const Key path_start =
     Key::quantity("path.start", units::length, "Where the first bead starts: x, and y in 3D.").within(-100, 100).list();
 const Key path_end = Key::quantity("path.end", units::length, "Where it ends.").within(-100, 100).list();
 const Key speed = Key::quantity("path.speed", units::speed, "Speed of the beam.").positive(100);
-const Key idle_time = Key::quantity("path.idle_time", units::time, "The wait after each layer, with the beam off.")
-                          .within(0, 1e6)
-                          .otherwise("0 s");
+const Key idle_time =
+    Key::quantity("path.idle_time", units::time,
+                  "The wait after each layer, with the beam off. It replaces a file's waits between layers.")
+        .within(0, 1e6)
+        .otherwise("0 s");
 const Key power_factors =
     Key::quantity("path.power_factors", units::number, "The beam's power in each layer, over beam.power.")
         .within(0, 100)
@@ -150,17 +179,29 @@ ScanPath::ScanPath(const Case& input, int dimension, double base, double layer_h
   const bool has_file = input.has(keys::path_file);
   origin_ = has_file ? input.text(keys::path_file) : input.origin(keys::path_start);
   beads_ = has_file ? 0 : input.integer(beads);
-  const std::vector<Move> moves =
+  std::vector<Move> moves =
       has_file ? from_file(input, dimension, layer_height) : hatched(input, dimension, base, layer_height, bead_width);
+  const std::vector starts =
+      has_file ? layer_starts(moves, {bead_width, layer_height}, base) : std::vector<std::size_t>();
+  const bool has_own_waits = has_file && replaces_waits(input);
+  for (std::size_t layer = 1; has_own_waits && layer < starts.size(); ++layer)
+    remove_waits_before(starts[layer], moves);
   for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (moves[i].is_lit && moves[i].seconds > 10 * time_tolerance) add(moves[i - 1], moves[i], dimension, layer_height);
+    if (moves[i].is_pass()) {
+      if (has_file ? std::ranges::binary_search(starts, i) : passes_.size() % beads_ == 0) {
+        if (has_own_waits && !layers_.empty()) end_time_ += input.number(keys::idle_time);
+        layers_.push_back(passes_.size());
+      }
+      add(moves[i - 1], moves[i], dimension);
+    }
     end_time_ += moves[i].seconds;
   }
+  if (has_file) turn_stubs_into_spots(passes_, layer_height);
   if (passes_.empty() || end_time_ > 1e8)
     throw input_error("{}: the path takes {:g} s; check its speeds", origin_, end_time_);
 }
 
-void ScanPath::add(const Move& from, const Move& move, int dimension, double layer_height) {
+void ScanPath::add(const Move& from, const Move& move, int dimension) {
   const auto place = [&](const Point& xyz) { return dimension == 3 ? xyz : Point{xyz[0], xyz[2], 0}; };
   const std::array step{move.to[0] - from.to[0], move.to[1] - from.to[1]};
   const double length = std::hypot(step[0], step[1]);
@@ -176,11 +217,6 @@ void ScanPath::add(const Move& from, const Move& move, int dimension, double lay
     pass.direction = {step[0] / length, step[1] / length, 0};
     pass.speed = length / move.seconds;
   }
-  const int up = dimension - 1;
-  if (beads_ > 0 ? passes_.size() % beads_ == 0
-                 : passes_.empty() || std::abs(pass.to[up] - passes_[layers_.back()].to[up]) >
-                                          std::max(0.75 * layer_height, length_tolerance))
-    layers_.push_back(passes_.size());
   pass.layer = layers_.size() - 1;
   bounds_.widen(pass.from);
   bounds_.widen(pass.to);

@@ -58,7 +58,7 @@ public:
   [[nodiscard]] Error error(const Pass& pass, std::string_view message) const;
 
 private:
-  void add(const Move& from, const Move& move, int dimension, double layer_height);
+  void add(const Move& from, const Move& move, int dimension);
 
   std::vector<Pass> passes_;
   std::vector<std::size_t> layers_;

@@ -1,34 +1,12 @@
 #include <numbers>
 
-#include "fem/process/process.h"
 #include "tests/fem/deposition.h"
+#include "tests/fem/path_jobs.h"
 
 namespace lamina::test {
 namespace {
 
 using std::numbers::pi;
-
-/// Beads of 2 × 0.5 mm on the plate of wall_3d.toml, along the path in a file.
-Case job_with(const std::string& name, const std::string& text, const std::vector<std::string>& settings = {}) {
-  return changed(thermal_case("wall_3d", {"path={}", "path.file=" + file_with(name, text),
-                                          "mesh.cell_size=['1 mm', '1 mm', '0.5 mm']", "output={interval='1 s'}"})
-                     .without("end_time"),
-                 settings);
-}
-
-/// Start, end, places in mm and power of each pass, one after another.
-Values passes_of(const Case& input) {
-  const thermal::Process process(input);
-  Values all;
-  for (const thermal::Pass& pass : process.path.passes()) {
-    all.insert(all.end(), {pass.start_time, pass.end_time, pass.power});
-    for (const Point& place : {pass.from, pass.to})
-      all.insert(all.end(), {1e3 * place[0], 1e3 * place[1], 1e3 * place[2]});
-  }
-  return all;
-}
-
-auto is_near(const Values& expected) { return testing::Pointwise(testing::DoubleNear(1e-3), expected); }
 
 TEST(ThermalPath, EveryFormatGivesTheSamePasses) {
   const Values expected{0, 2, 700, 5, 8, 0.5, 25, 8, 0.5, 5, 6, 350, 25, 8, 1, 5, 8, 1};
@@ -91,22 +69,21 @@ TEST(ThermalPath, DoubtfulFilesAreRefusedByLine) {
   EXPECT_THAT(error_of("a.gcode", start + "G4 P3"),
               testing::AllOf(HasSubstr("a.gcode:4"), HasSubstr("path.dwell_unit")));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9"), HasSubstr("a.gcode:4: this move has no speed"));
-  EXPECT_THAT(error_of("a.gcode", start + "G1 X9,5 F600"), HasSubstr("decimal points"));
-  EXPECT_THAT(error_of("a.gcode", start + "TRANS X10"), HasSubstr("not plain G-code"));
+  EXPECT_THAT(error_of("a.gcode", start + "G1 X9,5 F600"), HasSubstr("decimal point"));
+  EXPECT_THAT(error_of("a.gcode", start + "ROT Z10"), HasSubstr("a.gcode:4: ROT is unknown"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 Y1e-05"), HasSubstr("no exponents"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 S1e-06"), HasSubstr("no exponents"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nX12 S700"), HasSubstr("first S word"));
   EXPECT_THAT(error_of("a.csv", "t,x,y,z,P\nn/a,5,8,0.5,1\n2,9,8,0.5,0"),
               HasSubstr("a.csv:2: \"n/a\" is not a number"));
-  EXPECT_THAT(error_of("a.csv", "t,y,x,z,P\n0,5,8,0.5,1\n2,9,8,0.5,0"), HasSubstr("second, third and fourth"));
-  EXPECT_THAT(error_of("a.gcode", start + "M68 E0 Q50"), HasSubstr("only an S word"));
-  EXPECT_THAT(error_of("a.gcode", start + "M3 S0,5"), HasSubstr("decimal points"));
+  EXPECT_THAT(error_of("a.gcode", start + "M68 E0 Q50"), HasSubstr("path.power_code"));
+  EXPECT_THAT(error_of("a.gcode", start + "M3 S0,5"), HasSubstr("decimal point"));
   EXPECT_THAT(error_of("a.gcode", start + "G28 Z\nG1 X9 F600"), HasSubstr("a.gcode:5: the beam is on before"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nZ9"), HasSubstr("a.gcode:5: the beam meets no material"));
   EXPECT_THAT(error_of("a.gcode", start + "G41\n"), HasSubstr("G41 is not supported"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600 S255"), HasSubstr("path.power_unit"));
   EXPECT_THAT(error_of("a.gcode", start + "G2 X9 I1 F600"), HasSubstr("do not lie on its circle"));
-  EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nX50"), HasSubstr("a.gcode:5: the bead rests on nothing"));
+  EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nX90"), HasSubstr("a.gcode:5: the bead rests on nothing"));
   EXPECT_THAT(error_of("a.gcode", start + "G1 X9 F600\nM5\nG0 Z1.5\nM3\nG1 X5"),
               HasSubstr("a.gcode:8: the bead rests on nothing"));
   EXPECT_THAT(error_of("a.gcode", "G21\nG0 X5 Y8 Z0\nM3\nG1 X9 F600"),

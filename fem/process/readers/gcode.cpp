@@ -1,230 +1,241 @@
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
-#include "fem/process/readers/gcode_line.h"
-#include "fem/process/readers/path_file.h"
+#include "fem/process/readers/gcode_codes.h"
+#include "fem/process/readers/gcode_doubts.h"
+#include "fem/process/readers/gcode_motion.h"
+#include "fem/process/readers/gcode_program.h"
+#include "fem/process/readers/slicer_marks.h"
 
 namespace lamina::thermal {
 namespace {
 
-const Key feed_unit =
-    Key::of_kind(Key::Kind::text, "path.feed_unit",
-                 "Of G-code's F, such as \"mm/s\". After G20 or G21 the default is that unit a minute.");
-const Key dwell_unit = Key::of_kind(Key::Kind::text, "path.dwell_unit",
-                                    "Of P in a dwell (G4), which is \"s\" on some machines and \"ms\" on others.");
-const Key rapid_speed =
-    Key::quantity("path.rapid_speed", units::speed, "Of G0 moves. The default is the last feed.").positive(100);
-const Key on_codes =
-    Key::integer("path.on_codes", "The M codes that light the beam. A file with none is lit where it extrudes (E).")
-        .within(0, 1e6)
-        .list()
-        .otherwise("[3, 4, 101]");
-const Key off_codes =
-    Key::integer("path.off_codes", "Those that put it out.").within(0, 1e6).list().otherwise("[5, 103]");
+using Doubt = GcodeDoubts::Kind;
 
-bool has(const std::vector<double>& codes, double code) { return std::ranges::count(codes, code) > 0; }
+bool is_among(double code, std::initializer_list<double> codes) { return std::ranges::count(codes, code) > 0; }
 
-/// Follows a program as a machine would.
+/// Follows a program as a machine would. A word that nothing has followed is refused.
 class GcodeInterpreter {
 public:
-  explicit GcodeInterpreter(const Case& input) : input_(input) {}
+  GcodeInterpreter(std::string_view text, const Case& input)
+      : file_(input.text(keys::path_file)),
+        codes_(input),
+        program_(text, codes_.phrases()),
+        slicer_(text),
+        units_(input, slicer_.is_sliced),
+        motion_(input, units_),
+        doubts_(file_) {}
 
-  /// Returns whether the program goes on.
-  bool run(const GcodeLine& words, std::size_t line) {
-    line_ = line;
-    for (const double code : words.g_codes) set_mode(code);
-    const bool switches = switch_beam(words);
-    if (has(words.g_codes, 4)) {
-      dwell(words);
-    } else if (has(words.g_codes, 92)) {
-      rename_place(words);
-    } else if (has(words.g_codes, 28)) {
-      go_home(words);
-    } else if (!words.starts_with_m || !words.g_codes.empty() ||
-               (switches && (words['X'] || words['Y'] || words['Z']))) {
-      move(words);  // otherwise the words are the M code's own
+  std::vector<Move> run() {
+    try {
+      while (std::optional<GcodeLine> line = program_.next()) follow(*line);
+    } catch (const Error& error) {
+      doubts_.refuse_unknown();  // they may be its cause
+      throw input_error("{}:{}: {}", file_, program_.line(), error.what());
     }
-    return !has(words.m_codes, 2) && !has(words.m_codes, 30);
+    std::vector<Move> moves = motion_.take_moves(has_switch_);
+    doubts_.refuse_all(moves, has_switch_, program_.variables());
+    units_.confirm();
+    return moves;
   }
 
-  std::vector<Move> finish() {
-    for (std::size_t i = 0; i < moves_.size(); ++i) {
-      Move& move = moves_[i];
-      if (!has_switch_) move.power = extrudes_[i] ? 1 : 0;
-      const bool has_moved = i > 0 && move.to != moves_[i - 1].to;
-      if (move.power == 0 && has_moved && input_.text(keys::travel_time) == "none") move.seconds = 0;
-      if (std::isnan(move.seconds))
-        throw input_error("{}:{}: this move has no speed; give an F word, or path.rapid_speed for G0",
-                          input_.text(keys::path_file), move.line);
-    }
-    return std::move(moves_);
-  }
+  [[nodiscard]] GcodeMotion& motion() { return motion_; }
 
 private:
-  /// Follows the M codes and the S word. Returns whether a code lights the beam or puts it out.
-  bool switch_beam(const GcodeLine& words) {
-    bool sets_power = words.m_codes.empty() && !has(words.g_codes, 4);
-    bool switches = false;
-    for (const double code : words.m_codes) {
-      if (code == 97 || code == 98)
-        throw input_error("M{:g} calls a subprogram; export the path with those written out", code);
-      if (code == 82 || code == 83) extrudes_relatively_ = code == 83;
-      if (has(input_.numbers(on_codes), code)) is_on_ = has_switch_ = sets_power = switches = true;
-      if (has(input_.numbers(off_codes), code)) {
-        is_on_ = false;
-        switches = true;
+  void doubt(Doubt kind, const std::string& code, std::string_view effect = "") {
+    // A printer passes over what it does not know in the scripts around the part.
+    doubts_.add(kind == Doubt::unknown && slicer_.is_sliced ? Doubt::event : kind, code, program_.line(),
+                motion_.count(), effect);
+  }
+
+  void follow(GcodeLine& line) {
+    for (const std::string& variable : line.assigned) doubt(Doubt::assignment, variable);
+    const bool starts_with_m = !line.words.empty() && line.words.front().name == "M";
+    const GcodeWord* const m_code = line.find("M");
+    const bool owns_feed = m_code == nullptr || m_code->value > 9 || line.has("F", 0);
+    const DeclaredCodes::Meaning meaning = codes_.take_from(line);
+    if (meaning.is_on) is_on_ = *meaning.is_on;
+    has_switch_ = has_switch_ || is_on_;
+    if (meaning.power) set_power(*meaning.power);
+    if (translate_names(line)) units_.note_aerotech();
+    if (meaning.ignored.empty() || line.has_any("GM")) program_.follow_calls(line);
+    const bool has_g_code = line.has_any("G");
+    if (!meaning.ignored.empty() && !meaning.is_on && !commands_motion(line)) leave_words_to(meaning.ignored, line);
+    if (refuses_names(line)) return;
+    const bool has_m_code = follow_m_codes(line, starts_with_m && !has_g_code && !meaning.is_on);
+    const double action = follow_g_codes(line);
+    if (!line.fault.empty()) {
+      if (!slicer_.is_sliced) throw input_error("{}", line.fault);
+      doubt(Doubt::event, fmt::format("line {}:", program_.line()), line.fault);
+      return;
+    }
+    if (action != 4 && line.has_any("S")) {
+      const double power = line.take("S").value_or(0);
+      if (!codes_.has_power_code() && (meaning.is_on ? *meaning.is_on : !has_m_code || has_g_code)) set_power(power);
+    }
+    // Without a place to go, the words of a switch or an M code are its own.
+    if ((meaning.is_on || starts_with_m) && !has_g_code && !line.has_any(motion_.axes())) {
+      if (line.has_any("O") && meaning.is_on.value_or(false) && !codes_.has_power_code())
+        throw input_error("O sets the power here; say so in path.power_code");
+      if (!line.has_any("XYZUVW"))
+        std::erase_if(line.words, [&](const GcodeWord& word) { return owns_feed || word.name != "F"; });
+    }
+    act(action, line);
+    refuse_rest(line, meaning.is_on.has_value());
+  }
+
+  static bool commands_motion(const GcodeLine& line) {
+    return std::ranges::any_of(line.words, [](const GcodeWord& word) {
+      return word.name == "G" && is_among(word.value, {0, 1, 2, 3, 4, 28, 52, 53, 92});
+    });
+  }
+
+  /// An ignored code takes the words of its line, but for other codes.
+  void leave_words_to(const std::string& code, GcodeLine& line) {
+    if (std::ranges::any_of(line.words, [&](const GcodeWord& word) {
+          return word.name.size() == 1 && motion_.axes().find(word.name) != std::string_view::npos &&
+                 !std::isnan(word.value);
+        }))
+      doubt(
+          Doubt::event, code + " with coordinates",
+          "may move or not; if they are its own, name their letters with it in path.ignore_codes, as \"G68.2 X Y Z\"");
+    std::erase_if(line.words, [](const GcodeWord& word) {
+      return (word.name != "G" && word.name != "M") || std::isnan(word.value);
+    });
+    line.fault.clear();
+  }
+
+  bool refuses_names(const GcodeLine& line) {
+    const auto name = std::ranges::find_if(line.words, [](const GcodeWord& word) { return word.name.size() > 1; });
+    if (name != line.words.end()) doubt(Doubt::unknown, name->text());
+    return name != line.words.end();
+  }
+
+  /// Returns whether there were any. One that `leads` its line owns the other words, unless it takes none.
+  bool follow_m_codes(GcodeLine& line, bool leads) {
+    bool has_any = false;
+    while (const GcodeWord* const word = line.find("M")) {
+      const GcodeWord code = *word;
+      line.take("M");
+      has_any = true;
+      follow_m_code(code, line);
+      if (leads && code.value > 9 && !line.has_any("M")) line.clear();
+    }
+    return has_any;
+  }
+
+  void follow_m_code(const GcodeWord& code, GcodeLine& line) {
+    const double number = code.value;
+    if (number == 104 || number == 109) units_.note_printer();
+    if (number == 82 || number == 83) {
+      motion_.set_relative_extrusion(number == 83);
+    } else if (number == 220) {
+      if (const auto percent = line.take("S")) motion_.set_feed_factor(*percent / 100);
+    } else if (number == 97 || number == 98) {
+      refuse_call(code, line);
+    } else if (number == 67 || number == 68) {
+      doubt(Doubt::unknown, code.text(),
+            "sets an output; if that is the power, say so in path.power_code, and else list it in path.ignore_codes");
+    } else if (is_among(number, {0, 25, 226, 600, 601})) {
+      doubt(Doubt::event, code.text(),
+            "waits for the operator; list it in path.ignore_codes, and give the wait in path.idle_time");
+    } else if (!is_harmless(code)) {
+      doubt(number == 206 ? Doubt::event : Doubt::output, code.text());
+    }
+  }
+
+  void refuse_call(const GcodeWord& code, GcodeLine& line) {
+    const GcodeWord* const program = line.find("P");
+    doubt(Doubt::unknown,
+          code.text() + (program != nullptr && !std::isnan(program->value) ? " " + program->text() : ""),
+          "calls a program that is not in this file; paste it in, or list the call in path.on_codes, path.off_codes or "
+          "path.ignore_codes");
+    line.clear();
+  }
+
+  /// Sets the modes, and returns the code that the line's words belong to: 1 for a move.
+  double follow_g_codes(GcodeLine& line) {
+    double action = 1;
+    while (const auto number = line.take("G")) {
+      const GcodeWord code{"G", *number};
+      if (motion_.set_mode(*number) || units_.follow(*number)) continue;
+      if (is_among(*number, {4, 52, 92})) {
+        action = *number;
+      } else if (is_among(*number, {28, 30, 53, 153}) || (*number == 29 && !has_switch_)) {
+        action = 28;
+      } else if (*number == 92.1) {
+        motion_.forget_renaming();
+      } else if ((*number >= 54 && *number <= 59) || *number == 500) {
+        if (std::exchange(work_offset_, *number) != *number)
+          doubt(Doubt::event, code.text(), "shifts the coordinates by what only the machine knows; use G52 or G92");
+      } else {
+        follow_other_g_code(code, line);
       }
     }
-    if (sets_power && words['S']) set_power(*words['S']);
-    if (has(words.m_codes, 67) || has(words.m_codes, 68) || (sets_power && !words.m_codes.empty() && words['O']))
-      throw input_error("only an S word can set the power; write it so");
-    return switches;
+    return action;
+  }
+
+  void follow_other_g_code(const GcodeWord& code, GcodeLine& line) {
+    if (is_among(code.value, {5, 16, 41, 42, 51, 68, 81, 83, 93, 95}) &&
+        !(code.value == 5 && !line.has_any(motion_.axes())))
+      throw input_error("{} is not supported; export the path as lines and arcs, with a feed by the minute",
+                        code.text());
+    // Printers draw the wire back with G10 and G11, and RepRapFirmware sets its heaters.
+    const bool retracts = is_among(code.value, {10, 11}) && !line.has_any("L") && !line.has_any(motion_.axes());
+    if (code.value == 65) {
+      refuse_call(code, line);
+    } else if (is_harmless(code)) {
+      std::erase_if(line.words, [](const GcodeWord& word) { return word.name == "P" || word.name == "Q"; });
+    } else {
+      if (!retracts) doubt(Doubt::unknown, code.text());
+      std::erase_if(line.words, [](const GcodeWord& word) { return word.name != "G" || std::isnan(word.value); });
+      line.fault.clear();
+    }
+  }
+
+  void act(double action, GcodeLine& line) {
+    // What a printer's start script extrudes primes its nozzle, and is no part of the job.
+    const GcodeMotion::Context context{program_.line(), is_on_ ? power_ : 0,
+                                       program_.line() >= slicer_.first_layer_line};
+    if (action == 4) motion_.dwell(line, context);
+    if (action == 28) motion_.go_home(line);
+    if (action == 52) motion_.shift(line);
+    if (action == 92) motion_.rename_place(line);
+    if (action == 1) motion_.move(line, context);
+  }
+
+  void refuse_rest(const GcodeLine& line, bool switches) {
+    for (const GcodeWord& word : line.words) {
+      const auto is_in = [&](std::string_view letters) { return letters.find(word.name) != std::string_view::npos; };
+      // Tools and their offsets; Marlin's flag for inline power.
+      if (is_in("TDH") || (is_in("ABC") && word.value == 0) || (switches && is_in("I") && std::isnan(word.value)))
+        continue;
+      if (is_in("ABC")) throw input_error("rotary axes are not supported; export a path in x, y and z");
+      if (is_in("XYZUVW") && motion_.axes().find(word.name) == std::string_view::npos) {
+        doubt(Doubt::unknown, word.name,
+              "is an axis that path.axes does not name; name it there, or list it in path.ignore_codes");
+      } else {
+        doubt(Doubt::unknown, word.name == "L" ? word.text() : word.name,
+              "has no meaning in this line that is known, and may move or wait; if it does neither, list it in "
+              "path.ignore_codes");
+      }
+    }
   }
 
   void set_power(double power) {
-    if (!std::exchange(has_power_, true) &&
-        std::ranges::any_of(moves_, [](const Move& move) { return move.power * move.seconds > 0; }))
+    if (!std::exchange(has_power_, true) && motion_.has_burnt())
       throw input_error("this is the first S word, and the beam has been on before; give that a power too");
     power_ = power;
   }
 
-  void set_mode(double code) {
-    constexpr std::array harmless{4.0, 17.0, 28.0, 40.0, 49.0, 54.0, 61.0, 64.0, 80.0, 91.1, 92.0, 94.0};
-    if (code == 0 || code == 1 || code == 2 || code == 3) {
-      motion_ = static_cast<int>(code);
-    } else if (code == 20 || code == 21 || code == 70 || code == 71) {
-      own_unit_ = code == 20 || code == 70 ? 0.0254 : 1e-3;
-    } else if (code == 90 || code == 91) {
-      is_relative_ = code == 91;
-    } else if (std::ranges::count(harmless, code) == 0) {
-      throw input_error(
-          "G{:g} is not supported; export the path as lines and arcs in the xy plane, in one system of coordinates",
-          code);
-    }
-  }
-
-  [[nodiscard]] double unit() const {
-    return own_unit_ > 0 ? own_unit_ : input_.unit(keys::length_unit, units::length);
-  }
-
-  /// A move from an unknown place only tells where the nozzle is.
-  void add(const Point& to, double seconds, double power, bool extrudes) {
-    if (moves_.size() >= most_moves) throw input_error("the path has more than {} moves", most_moves);
-    const bool is_known = !std::isnan(distance(place_, {}));
-    // After homing or G92, the last move did not end where this one starts.
-    if (is_known && (moves_.empty() || moves_.back().to != place_)) record({place_, 0, 0, line_}, false);
-    place_ = to;
-    if (!std::isnan(distance(to, {}))) record({to, is_known ? seconds : 0, is_known ? power : 0, line_}, extrudes);
-  }
-
-  void record(const Move& move, bool extrudes) {
-    moves_.push_back(move);
-    extrudes_.push_back(extrudes);
-  }
-
-  void go_home(const GcodeLine& words) {
-    for (int a = 0; a < 3; ++a) {
-      if (words[static_cast<char>('X' + a)] || !(words['X'] || words['Y'] || words['Z'])) place_[a] = NAN;
-    }
-  }
-
-  void dwell(const GcodeLine& words) {
-    const double seconds = words['P'].value_or(0) != 0
-                               ? *words['P'] * input_.unit(dwell_unit, units::time)
-                               : words['S'].value_or(words['X'].value_or(words['F'].value_or(0)));
-    if (!std::isnan(distance(place_, {}))) {
-      add(place_, seconds, is_on_ ? power_ : 0, false);
-    } else if (!moves_.empty()) {
-      record({moves_.back().to, seconds, 0, line_}, false);
-    }
-  }
-
-  void rename_place(const GcodeLine& words) {
-    for (int a = 0; a < 3; ++a) {
-      const auto& word = words[static_cast<char>('X' + a)];
-      if (word && std::isnan(place_[a])) place_[a] = *word * unit();
-      if (word) shift_[a] = place_[a] - *word * unit();
-    }
-    if (words['E']) extruded_ = *words['E'];
-  }
-
-  void move(const GcodeLine& words) {
-    if (words['F'])
-      feed_ = *words['F'] *
-              (own_unit_ > 0 && !input_.has(feed_unit) ? own_unit_ / 60 : input_.unit(feed_unit, units::speed));
-    const double fed = !words['E'] ? 0 : (extrudes_relatively_ || is_relative_ ? *words['E'] : *words['E'] - extruded_);
-    extruded_ += fed;
-    if (words['A'].value_or(0) != 0 || words['B'].value_or(0) != 0 || words['C'].value_or(0) != 0)
-      throw input_error("rotary axes are not supported; export a path in x, y and z");
-    if (!words['X'] && !words['Y'] && !words['Z'] && !words['I'] && !words['J']) return;
-    Point to = place_;
-    for (int a = 0; a < 3; ++a) {
-      const auto& word = words[static_cast<char>('X' + a)];
-      // A program that starts with relative moves starts at the origin.
-      if (is_relative_ && moves_.empty() && std::isnan(place_[a])) to[a] = place_[a] = 0;
-      if (word) to[a] = *word * unit() + (is_relative_ ? place_[a] : shift_[a]);
-    }
-
-    const double speed = motion_ == 0 ? input_.number_or(rapid_speed, feed_) : feed_;
-    const double power = is_on_ && motion_ != 0 ? power_ : 0;
-    if (std::isnan(distance(place_, {})) && (power > 0 || fed > 0) && (words['X'] || words['Y']))
-      throw input_error("the beam is on before X, Y and Z have all been given; move to the start first");
-    if (motion_ >= 2) {
-      arc(words, to, power, fed > 0);
-    } else {
-      add(to, to == place_ ? 0 : distance(to, place_) / speed, power, fed > 0 && to != place_);
-    }
-  }
-
-  /// As chords of at most 5°.
-  void arc(const GcodeLine& words, const Point& to, double power, bool extrudes) {
-    constexpr double turn = 2 * std::numbers::pi;
-    const Point from = place_;
-    const double sense = motion_ == 3 ? 1 : -1;
-    const double chord = std::hypot(to[0] - from[0], to[1] - from[1]);
-    std::array centre{from[0] + words['I'].value_or(0) * unit(), from[1] + words['J'].value_or(0) * unit()};
-    if (words['R']) {
-      const double radius = *words['R'] * unit();
-      const double left =
-          sense * std::copysign(std::sqrt(std::max(radius * radius / (chord * chord) - 0.25, 0.0)), radius);
-      centre = {(from[0] + to[0]) / 2 - left * (to[1] - from[1]), (from[1] + to[1]) / 2 + left * (to[0] - from[0])};
-    }
-    const double radius = std::hypot(from[0] - centre[0], from[1] - centre[1]);
-    const double at_end =
-        words['R'] ? std::abs(*words['R']) * unit() : std::hypot(to[0] - centre[0], to[1] - centre[1]);
-    if (!(radius > 0 && std::abs(at_end - radius) <= 0.01 * radius))
-      throw input_error("this arc's ends do not lie on its circle; I and J count from its start");
-    const double start = std::atan2(from[1] - centre[1], from[0] - centre[0]);
-    const double turns = words['P'].value_or(1);
-    if (turns < 1 || turns > 1e4 || turns != std::floor(turns))
-      throw input_error("P on an arc must be its whole number of turns");
-    const double sweep =
-        (turns - 1) * turn +
-        (chord < 1e-9 ? turn
-                      : std::fmod(sense * (std::atan2(to[1] - centre[1], to[0] - centre[0]) - start) + turn, turn));
-    const int count = std::max(1, static_cast<int>(std::ceil(72 * sweep / turn - 1e-6)));
-    for (int i = 1; i <= count; ++i) {
-      const double angle = start + sense * sweep * i / count;
-      const Point next{centre[0] + radius * std::cos(angle), centre[1] + radius * std::sin(angle),
-                       std::lerp(from[2], to[2], 1.0 * i / count)};
-      add(i == count ? to : next, std::hypot(radius * sweep, to[2] - from[2]) / count / feed_, power, extrudes);
-    }
-  }
-
-  const Case& input_;
-  std::vector<Move> moves_;
-  std::vector<bool> extrudes_;
-  std::size_t line_ = 0;
-  Point place_{NAN, NAN, NAN};
-  Point shift_{};
-  int motion_ = 0;
-  double own_unit_ = 0;
-  double feed_ = NAN;
+  std::string file_;
+  DeclaredCodes codes_;
+  GcodeProgram program_;
+  SlicerMarks slicer_;
+  GcodeUnits units_;
+  GcodeMotion motion_;
+  GcodeDoubts doubts_;
+  double work_offset_ = 54;
   double power_ = 1;
-  double extruded_ = 0;
-  bool is_relative_ = false;
-  bool extrudes_relatively_ = false;
   bool is_on_ = false;
   bool has_switch_ = false;
   bool has_power_ = false;
@@ -232,21 +243,17 @@ private:
 
 }  // namespace
 
-std::vector<Key> gcode_keys() { return {feed_unit, dwell_unit, rapid_speed, on_codes, off_codes}; }
+std::vector<Key> gcode_keys() {
+  return Schema({GcodeUnits::keys(), GcodeMotion::keys(), DeclaredCodes::keys()}).keys();
+}
 
-std::vector<Move> read_gcode(std::string_view text, const Case& input) {
-  GcodeInterpreter interpreter(input);
-  bool goes_on = true;
-  for (std::size_t line = 1; goes_on && !text.empty(); ++line) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    try {
-      goes_on = interpreter.run(GcodeLine(text.substr(0, end)), line);
-    } catch (const Error& error) {
-      throw input_error("{}:{}: {}", input.text(keys::path_file), line, error.what());
-    }
-    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
-  }
-  return interpreter.finish();
+WrittenPath read_gcode(std::string_view text, const Case& input) {
+  GcodeInterpreter interpreter(text, input);
+  std::vector<Move> moves = interpreter.run();
+  if (!interpreter.motion().needs_relative_extrusion()) return {std::move(moves)};
+  GcodeInterpreter relative(text, input);
+  relative.motion().set_relative_extrusion(true);
+  return {relative.run()};
 }
 
 }  // namespace lamina::thermal

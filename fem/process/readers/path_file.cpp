@@ -11,7 +11,7 @@ namespace {
 struct Format {
   std::string_view name;
   std::string_view text;
-  std::vector<Move> (*read)(std::string_view, const Case&);
+  WrittenPath (*read)(std::string_view, const Case&);
   std::string_view power_unit;  ///< empty if the format leaves it open
 };
 
@@ -35,8 +35,9 @@ const Key format = Key::choice("path.format", choices_of(formats()),
 const Format& format_of(std::string_view text, const Case& input) {
   if (input.has(format)) return choose(formats(), input.text(format));
   const std::string ending = lower(std::filesystem::path(input.text(keys::path_file)).extension().string());
-  const bool is_gcode =
-      std::ranges::count(std::array{".gcode", ".gco", ".g", ".nc", ".ngc", ".mpf", ".tap"}, ending) > 0;
+  const bool is_gcode = std::ranges::count(std::array{".gcode", ".gco", ".g", ".nc", ".ngc", ".mpf", ".tap", ".eia",
+                                                      ".cnc", ".min", ".pgm"},
+                                           ending) > 0;
   const std::string name = is_gcode ? "gcode" : format_of_table(text, input);
   if (name.empty())
     throw input.error(format, "neither the ending nor the header of {} tells its format; give one of {}",
@@ -45,8 +46,9 @@ const Format& format_of(std::string_view text, const Case& input) {
 }
 
 /// What a power of 1 in the file is in watts.
-double watts_of(const Case& input, const Format& read_as, double highest) {
-  const std::string unit = input.has(keys::power_unit) ? input.text(keys::power_unit) : std::string(read_as.power_unit);
+double watts_of(const Case& input, const Format& read_as, std::optional<double> stated, double highest) {
+  const std::string unit =
+      input.has(keys::power_unit) ? input.text(keys::power_unit) : std::string(stated ? "stated" : read_as.power_unit);
   const auto is_beams = [&](double watts) {
     return input.has(keys::power) && std::abs(watts - input.number(keys::power)) <= 1e-9 * watts;
   };
@@ -56,7 +58,7 @@ double watts_of(const Case& input, const Format& read_as, double highest) {
   if (unit.empty())
     throw input.error(keys::power_unit, "{} has powers up to {:g} and no unit for them; give one of {}",
                       input.text(keys::path_file), highest, fmt::join(names_of(keys::power_unit.choices), ", "));
-  const double watts = unit == "kW" ? 1e3 : 1;
+  const double watts = unit == "stated" ? stated.value_or(1) : (unit == "kW" ? 1e3 : 1);
   if (input.has(keys::power) && !is_beams(highest * watts))
     throw input.error(keys::power,
                       "the path file gives up to {:g} W; remove this key, or scale the file to it with path.power_unit "
@@ -69,8 +71,9 @@ double watts_of(const Case& input, const Format& read_as, double highest) {
 
 namespace keys {
 const Key path_file = Key::of_kind(Key::Kind::path, "path.file", "A file with the path, in place of the keys above.");
-const Key length_unit = Key::of_kind(Key::Kind::text, "path.length_unit",
-                                     "For an event series, and for G-code without G20 or G21: \"mm\", say.");
+const Key length_unit =
+    Key::of_kind(Key::Kind::text, "path.length_unit",
+                 "Of a file that states none, or in place of the usual one of segments: \"mm\", say.");
 const Key power_unit = Key::choice(
     "path.power_unit",
     {{"W", "watts"}, {"kW", "kilowatts"}, {"factor", "times beam.power"}, {"relative", "the highest is beam.power"}},
@@ -80,13 +83,21 @@ const Key travel_time =
                 {{"as-written", "at their speed"}, {"none", "at once; dwells and the times of an event series stay"}},
                 "How moves with the beam off are made.")
         .otherwise("as-written");
+const Key feed_unit = Key::of_kind(
+    Key::Kind::text, "path.feed_unit",
+    "Of G-code's F and of segments' speeds, such as \"mm/s\". After G20 or G21 the default is that unit a minute.");
 const Key power =
     Key::quantity("beam.power", units::power, "Power of the beam, unless the path file gives watts.").within(0, 1e6);
 }  // namespace keys
 
 std::vector<Key> path_file_keys() {
-  return Schema({{keys::path_file, format, keys::length_unit, keys::power_unit, keys::travel_time}, gcode_keys()})
+  return Schema({{keys::path_file, format, keys::length_unit, keys::power_unit, keys::travel_time, keys::feed_unit},
+                 gcode_keys()})
       .keys();
+}
+
+std::optional<double> given_unit(const Case& input, const Key& key, const Dimension& dimension) {
+  return input.has(key) ? std::optional(input.unit(key, dimension)) : std::nullopt;
 }
 
 double distance(const Point& a, const Point& b) { return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]); }
@@ -95,9 +106,15 @@ std::vector<Move> read_path_file(const Case& input) {
   const std::string& file = input.text(keys::path_file);
   const std::string text = read_text(file, 1U << 28U);
   const Format& read_as = format_of(text, input);
-  std::vector<Move> moves = read_as.read(text, input);
+  WrittenPath written = read_as.read(text, input);
+  std::vector<Move> moves = std::move(written.moves);
+  const bool travels_at_once = input.text(keys::travel_time) == "none";
   double highest = 0;
-  for (const Move& move : moves) {
+  for (Move& move : moves) {
+    if (travels_at_once && move.is_travel && move.power == 0) move.seconds = 0;
+    if (std::isnan(move.seconds) && read_as.read == read_gcode)
+      throw input_error("{}:{}: this move has no speed; give an F word or path.feed, or path.rapid_speed for G0", file,
+                        move.line);
     if (!(distance(move.to, {}) < 1e3))
       throw input_error("{}:{}: this lies a kilometre or more from the origin; check the unit", file, move.line);
     if (!(move.seconds >= 0 && move.seconds < 1e8))
@@ -107,9 +124,10 @@ std::vector<Move> read_path_file(const Case& input) {
     if (move.seconds > 0) highest = std::max(highest, move.power);
   }
   if (highest == 0)
-    throw input_error("{}: the beam is never on{}", file,
-                      read_as.read == read_gcode ? "; name the code that lights it in path.on_codes" : "");
-  const double watts = watts_of(input, read_as, highest);
+    throw input_error(
+        "{}: the beam is never on{}", file,
+        read_as.read == read_gcode ? "; name the code that lights it in path.on_codes, which may be \"G1\"" : "");
+  const double watts = watts_of(input, read_as, written.watts, highest);
   if (!(highest * watts <= keys::power.high))
     throw input_error("{}: the power reaches {:g} W; check its unit", file, highest * watts);
   for (Move& move : moves) move.is_lit = std::exchange(move.power, move.power * watts) > 0;
