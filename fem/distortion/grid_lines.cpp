@@ -11,10 +11,10 @@ namespace {
 
 using Lines = std::array<std::vector<double>, 3>;
 
-constexpr double default_cells = 4500;
+constexpr double default_cells = 5000;
 constexpr double most_cells = 200'000;
 constexpr double most_grid_cells = 3e7;
-constexpr double growth = 0.5;  // of a tree's width, over its distance from the path
+constexpr double growth = 0.8;  // of a tree's width, over its distance from the path
 
 /// Where the beam heats or lays material.
 Box worked_box(const Process& process) {

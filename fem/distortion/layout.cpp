@@ -30,6 +30,14 @@ bool has_substrate(const Process& process, const Box& box) {
   return is_found;
 }
 
+/// A hanging node keeps an edge straight, which shears the smaller cells beside it when the plate bends. That adds
+/// about (length / thickness)² / 4 to their stiffness.
+bool is_slender(const Process& process, const Box& tree) {
+  const Box& substrate = process.substrate.bounds;
+  const double length = std::max(tree.high[0] - tree.low[0], process.dimension == 3 ? tree.high[1] - tree.low[1] : 0);
+  return length > 0.4 * (substrate.high[process.up()] - substrate.low[process.up()]);
+}
+
 }  // namespace
 
 Point corner_of(const Box& box, std::size_t corner) {
@@ -61,7 +69,7 @@ Layout::Layout(const Process& process, const Setup& setup, const std::array<std:
   for_each_index({}, trees, [&](const Index& tree) {
     const Index low{2 * tree[0], 2 * tree[1], 2 * tree[2]};
     std::vector<Index> filled;
-    bool is_split = misses_a_clamp(box(low, 2), setup);
+    bool is_split = is_slender(process, box(low, 2)) || misses_a_clamp(box(low, 2), setup);
     for (std::size_t child = 0; child < corners(); ++child) {
       const Index index{low[0] + side_of(child, 0), low[1] + side_of(child, 1), low[2] + side_of(child, 2)};
       const bool has_bead = beads.contains(offset(index));

@@ -25,7 +25,7 @@ void for_each_index(const Index& first, const Index& end, const Visit& visit) {
 [[nodiscard]] Point centre_of(const Box& box);
 
 /// The cells of the finished job, the same on all ranks. They are the leaves of a forest: each tree is a box, two grid
-/// intervals wide, and is split near the path and at small clamps.
+/// intervals wide, and is split near the path, at the edges of clamps, and where the plate is thin beside it.
 class Layout {
 public:
   struct Tree {

@@ -26,7 +26,7 @@ const Key cut_height = place("mechanics.cut_height", "After release, the part is
 const Key cell_size =
     Key::quantity("mechanics.cell_size", units::length,
                   "Of the mesh for stress, along each axis, near the path. The default is half a bead "
-                  "wide, or what 4,500 cells allow.")
+                  "wide, or what 5,000 cells allow.")
         .positive(100)
         .list();
 const Key travel = Key::quantity("mechanics.travel", units::length,
