@@ -51,7 +51,8 @@ std::optional<int> solve_by_newton(NonlinearSystem& system, Residual start, cons
     const double norm = residual.norm;
     const double scale = std::max(residual.reference, tolerance.least_force);
     if (norm <= tolerance.relative * scale) return iteration;
-    const double forcing = std::clamp(std::max(norm / scale, 0.3 * tolerance.relative * scale / norm), 1e-3, 0.1);
+    const double forcing =
+        std::clamp(std::max(norm / scale, 0.3 * tolerance.relative * scale / norm), is_convex ? 0.1 : 1e-3, 0.1);
     const std::optional<double> slope = system.find_correction(forcing);
     if (!slope) break;
     residual = is_convex ? search_on_energy(system, *slope) : search_on_residual(system, norm);

@@ -32,6 +32,7 @@ public:
   void read_options() { check(KSPSetFromOptions(solver_)); }
   /// See `LinearSystem::solve`.
   [[nodiscard]] bool solve(std::span<double> vector, double tolerance);
+  void forget_preconditioner() { is_stale_ = true; }
 
   /// Applies the preconditioner alone, renewed if the matrix has changed.
   void precondition(std::span<double> vector);

@@ -22,6 +22,8 @@ public:
   virtual void add(std::span<const std::int32_t> corners, const double* matrix) = 0;
   /// Replaces the owned part of the right-hand side by the solution, leaving at most `tolerance` of its norm.
   [[nodiscard]] virtual bool solve(std::span<double> vector, double tolerance) = 0;
+  /// Makes the next solve independent of the earlier ones.
+  virtual void forget_preconditioner() {}
 };
 
 [[nodiscard]] Halo unknowns_halo(const CellMesh& mesh);

@@ -76,6 +76,8 @@ public:
     return krylov_.solve(vector, tolerance);
   }
 
+  void forget_preconditioner() override { krylov_.forget_preconditioner(); }
+
 private:
   const CellMesh& mesh_;
   Krylov krylov_;

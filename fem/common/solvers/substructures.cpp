@@ -31,6 +31,43 @@ Condensation::Matrix pattern_of(const CellMesh& mesh) {
   return matrix;
 }
 
+template <long dim>
+void add_cell(Condensation::Matrix& sum, std::span<const std::int32_t> corners, const double* matrix) {
+  constexpr long count = 1 << dim;
+  // With the corners in rising order, one walk along a row finds them all.
+  std::array<long, count> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](long corner) { return corners[corner]; });
+  for (long row = 0; row < count; ++row) {
+    const SuiteSparse_long* starts = sum.outerIndexPtr() + dim * corners[row];
+    long offset = 0;
+    for (const long column : order) {
+      while (sum.innerIndexPtr()[starts[0] + offset] < dim * corners[column]) offset += dim;
+      for (long i = 0; i < dim; ++i) {
+        Eigen::Map<Eigen::Matrix<double, dim, 1>>(sum.valuePtr() + starts[i] + offset) +=
+            Eigen::Map<const Eigen::Matrix<double, dim, 1>>(matrix + ((dim * row + i) * count + column) * dim);
+      }
+    }
+  }
+}
+
+/// Reads the columns of each point's rows once.
+template <long dim>
+void multiply_blocks(const Condensation::Matrix& matrix, const double* in, double* out) {
+  using Block = Eigen::Map<const Eigen::Matrix<double, dim, dim, Eigen::RowMajor>, 0, Eigen::OuterStride<>>;
+  using Vector = Eigen::Matrix<double, dim, 1>;
+  for (long row = 0; row < matrix.rows(); row += dim) {
+    const long start = matrix.outerIndexPtr()[row];
+    const long length = matrix.outerIndexPtr()[row + 1] - start;
+    Eigen::Matrix<double, dim, dim, Eigen::RowMajor> sums = decltype(sums)::Zero();
+    for (long k = start; k < start + length; k += dim) {
+      sums += Block(matrix.valuePtr() + k, Eigen::OuterStride<>(length)) *
+              Eigen::Map<const Vector>(in + matrix.innerIndexPtr()[k]).asDiagonal();
+    }
+    Eigen::Map<Vector>(out + row).noalias() = sums.rowwise().sum();
+  }
+}
+
 /// The unknowns that this rank shares with others, and the system of the Schur complements on all of those.
 class Cuts {
 public:
@@ -124,20 +161,7 @@ public:
 
   void add(std::span<const std::int32_t> corners, const double* matrix) override {
     if (fallback_) return fallback_->add(corners, matrix);
-    const long dim = mesh_.dimension;
-    const long width = dim * std::ssize(corners);
-    for (const std::int32_t row_point : corners) {
-      const SuiteSparse_long* starts = matrix_.outerIndexPtr() + dim * row_point;
-      const std::span columns(matrix_.innerIndexPtr() + starts[0], starts[1] - starts[0]);
-      for (const std::int32_t point : corners) {
-        const long offset = std::ranges::lower_bound(columns, dim * point) - columns.begin();
-        for (long i = 0; i < dim; ++i) {
-          for (long j = 0; j < dim; ++j) matrix_.valuePtr()[starts[i] + offset + j] += matrix[i * width + j];
-        }
-        matrix += dim;
-      }
-      matrix += (dim - 1) * width;
-    }
+    mesh_.dimension == 3 ? add_cell<3>(matrix_, corners, matrix) : add_cell<2>(matrix_, corners, matrix);
   }
 
   bool solve(std::span<double> vector, double tolerance) override {
@@ -146,6 +170,10 @@ public:
     const bool converged = krylov_.solve(vector, tolerance);
     if (lacks_memory_) throw std::bad_alloc();
     return converged && !is_indefinite_;
+  }
+
+  void forget_preconditioner() override {
+    fallback_ ? fallback_->forget_preconditioner() : krylov_.forget_preconditioner();
   }
 
 private:
@@ -183,8 +211,7 @@ private:
 
   void multiply() {
     halo_.update(in_);
-    Eigen::Map<Eigen::VectorXd>(out_.data(), matrix_.rows()).noalias() =
-        matrix_ * Eigen::Map<const Eigen::VectorXd>(in_.data(), matrix_.rows());
+    (mesh_.dimension == 3 ? multiply_blocks<3> : multiply_blocks<2>)(matrix_, in_.data(), out_.data());
     halo_.accumulate(out_);
   }
 
