@@ -33,7 +33,8 @@ set_source_files_properties(mechanics/j2_element.cpp materials/radial_return.cpp
                             thermal/levels/block.cpp thermal/levels/coarse_graph.cpp thermal/levels/connect.cpp thermal/levels/levels.cpp
                             thermal/thermal_history.cpp thermal/stepping/long_step.cpp thermal/stepping/sweep.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
-set_source_files_properties(distortion/element.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
+set_source_files_properties(distortion/balance.cpp distortion/element.cpp distortion/solid.cpp
+                            PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
 set_property(SOURCE thermal/stepping/sweep.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)  # it would gather
 
 file(GLOB alloys CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/materials/*.toml)

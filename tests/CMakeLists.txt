@@ -7,6 +7,7 @@ add_executable(lamina_tests
   fem/element_test.cpp fem/tensile_test.cpp fem/thermal_test.cpp fem/thermal_benchmarks_test.cpp fem/path_test.cpp
   fem/tensile_limits_test.cpp
   fem/gcode_test.cpp fem/path_trials_test.cpp fem/path_layers_test.cpp fem/path_tables_test.cpp fem/substrate_test.cpp
+  fem/distortion_test.cpp workflows/distortion_test.cpp
   core/ranks_test.cpp fem/halo_test.cpp fem/thermal_levels_test.cpp fem/thermal_parts_test.cpp postprocess/observers_test.cpp workflows/features_test.cpp
   fem/material_test.cpp fem/mechanics_test.cpp
   surrogate/surrogate_test.cpp
@@ -30,7 +31,7 @@ function(lamina_test name)
 endfunction()
 
 # Starting the program takes longer than most tests, so one run holds many tests. Suites named "...OnRanks" also run on 2 and 3 ranks.
-foreach(group Core Mechanics Tensile Thermal Surrogate Calibration Workflow Trust Measured OpenRadioss)
+foreach(group Core Distortion Mechanics Tensile Thermal Surrogate Calibration Workflow Trust Measured OpenRadioss)
   lamina_test(${group} lamina_tests --gtest_filter=${group}* --gtest_brief=1)
 endforeach()
 set_tests_properties(Measured OpenRadioss PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  PASSED  \\] 0 tests")

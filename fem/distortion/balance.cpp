@@ -2,6 +2,7 @@
 
 #include <Eigen/LU>
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace lamina::distortion {
@@ -9,6 +10,12 @@ namespace {
 
 /// Of the diagonal, in the tangent alone. It lets a part be free, or hinged, and leaves such motions as they are.
 constexpr double floating_stiffness = 1e-12;
+
+/// To seven binary digits, which is within a hundredth.
+double rounded(double modulus) {
+  constexpr std::uint64_t unit = std::uint64_t{1} << 46U;
+  return std::bit_cast<double>((std::bit_cast<std::uint64_t>(modulus) + unit / 2) & ~(unit - 1));
+}
 
 }  // namespace
 
@@ -81,20 +88,22 @@ Balance::Residual Balance::evaluate() {
   return {std::sqrt(residual_squares), std::sqrt(cell_squares), energy_slope};
 }
 
-// Most cells stay elastic, and keep their matrix until a modulus has changed by a hundredth.
+// Most cells stay elastic, and keep their matrix. It is made with rounded moduli, so that a resumed run has the same.
 void Balance::update_tangent(std::size_t cell) {
   const std::size_t corners = body_.layout.corners();
   Tangent& tangent = tangents_[cell];
+  const bool flows = std::ranges::any_of(std::span(responses_).subspan(cell * corners, corners),
+                                         [](const PointResponse& response) { return response.plastic_increment > 0; });
   std::array<double, 8> moduli{};
-  bool is_current = true;
-  for (std::size_t corner = 0, point = cell * corners; corner < corners; ++corner, ++point) {
-    moduli[corner] = responses_[point].plastic_increment > 0 ? 0 : loads_[point].elasticity.shear_modulus;
-    is_current = is_current && std::abs(moduli[corner] - tangent.moduli[corner]) < 0.01 * moduli[corner];
-  }
-  if (is_current) return;
+  for (std::size_t corner = 0, point = cell * corners; corner < corners && !flows; ++corner, ++point)
+    moduli[corner] = rounded(loads_[point].elasticity.shear_modulus) + rounded(loads_[point].elasticity.bulk_modulus);
+  if (!flows && moduli == tangent.moduli) return;
   std::array<MandelMatrix, 8> materials;
-  for (std::size_t corner = 0, point = cell * corners; corner < corners; ++corner, ++point)
-    materials[corner] = body_.volume(point) * responses_[point].tangent(loads_[point].elasticity);
+  for (std::size_t corner = 0, point = cell * corners; corner < corners; ++corner, ++point) {
+    const auto [bulk, shear] = loads_[point].elasticity;
+    materials[corner] =
+        body_.volume(point) * responses_[point].tangent({rounded(bulk), flows ? shear : rounded(shear)});
+  }
   const Element::Matrix whole = body_.element(cell).stiffness(std::span(materials).first(corners));
   const long modes = whole.rows() - nodal_unknowns_;
   tangent.moduli = moduli;
@@ -184,6 +193,8 @@ bool Balance::advance(std::span<const double> temperatures, double seconds, doub
   const double face =
       body_.forest.dimension == 3 ? std::pow(cell_volume, 2.0 / 3) : std::sqrt(cell_volume * body_.process.thickness);
   const double least_force = 0.01 * body_.setup.solids.front().material().yield_stress(0).stress * face;
+  // The pool has moved, so the last increment's factors would serve badly. Within an increment they are kept.
+  system_->forget_preconditioner();
   if (!solve_by_newton(*this, evaluate(), {tolerance, least_force}, mechanics::LineSearch::on_energy)) return false;
   commit();
   return true;

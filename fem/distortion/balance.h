@@ -29,7 +29,7 @@ private:
     Element::Matrix nodal;                                                     ///< K_nn - K_nm K_mm⁻¹ K_mn
     Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, 6, 24> coupling;  ///< K_mm⁻¹ K_mn
     Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, 6, 6> inverse;    ///< K_mm⁻¹
-    std::array<double, 8> moduli{};  ///< the points' shear moduli that it was made with; 0 if a point flowed
+    std::array<double, 8> moduli{};  ///< tells the points' moduli that it was made with; 0 if a point flowed
   };
   struct Cell {
     Modes modes, residual, correction;

@@ -27,6 +27,23 @@ Mandel<> corner_strain(int dimension, const Point& size, std::size_t point, std:
   return strain;
 }
 
+LAMINA_WIDEST_VECTORS void multiply(const double* __restrict strain, long rows, const double* __restrict unknowns,
+                                    double* __restrict strains) {
+  for (long i = 0; i < rows; ++i) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (long j = 0; j < stride; ++j) sum += strain[i * stride + j] * unknowns[j];
+    strains[i] = sum;
+  }
+}
+
+LAMINA_WIDEST_VECTORS void add_transposed(const double* __restrict strain, long rows, const double* __restrict stresses,
+                                          double* __restrict force) {
+  for (long i = 0; i < rows; ++i) {
+    for (long j = 0; j < stride; ++j) force[j] += strain[i * stride + j] * stresses[i];
+  }
+}
+
 /// Adds Bᵀ D B of one point.
 LAMINA_WIDEST_VECTORS void add_point(const double* __restrict strain, const double* __restrict tangent, long rows,
                                      double* __restrict sum) {
@@ -68,10 +85,18 @@ Element::Element(int dimension, const Point& size, const Forest::Interpolation& 
   }
 }
 
-Element::PointValues Element::strains(const Vector& unknowns) const { return strain_.leftCols(unknowns_) * unknowns; }
+Element::PointValues Element::strains(const Vector& unknowns) const {
+  std::array<double, stride> padded{};
+  std::ranges::copy(unknowns, padded.begin());
+  PointValues values(strain_.rows());
+  multiply(strain_.data(), strain_.rows(), padded.data(), values.data());
+  return values;
+}
 
 Element::Vector Element::force(const PointValues& stresses) const {
-  return strain_.leftCols(unknowns_).transpose() * stresses;
+  Eigen::Matrix<double, stride, 1> padded = decltype(padded)::Zero();
+  add_transposed(strain_.data(), strain_.rows(), stresses.data(), padded.data());
+  return padded.head(unknowns_);
 }
 
 Element::Matrix Element::stiffness(std::span<const MandelMatrix> tangents) const {

@@ -77,10 +77,21 @@ double Solid::thermal_strain(double temperature) const {
 }
 
 // Recovery takes time: at the share f of the way through the range, each second erases the share f of what is left.
-double Solid::annealed_share(double temperature, double seconds) const {
+// The temperature and the plastic strain are taken to change evenly over the increment.
+Solid::Kept Solid::kept_hardening(double from, double to, double seconds) const {
+  constexpr int parts = 16;
   const auto [start, end] = properties_.annealing;
-  if (temperature >= end) return 1;
-  return temperature <= start ? 0 : 1 - std::pow((end - temperature) / (end - start), seconds);
+  if (to >= end) return {0, 0};
+  if (std::max(from, to) <= start) return {1, 1};
+  Kept kept{1, 0};
+  for (int part = 0; part < parts; ++part) {
+    const double temperature = std::lerp(std::min(from, properties_.solidus), to, (part + 0.5) / parts);
+    const double share = temperature >= end     ? 0
+                         : temperature <= start ? 1
+                                                : std::pow((end - temperature) / (end - start), seconds / parts);
+    kept = {share * kept.earlier, share * (kept.added + 1.0 / parts)};
+  }
+  return kept;
 }
 
 PointLoad Solid::load(const PointState& state, double temperature, double seconds) const {
@@ -89,13 +100,18 @@ PointLoad Solid::load(const PointState& state, double temperature, double second
   const Mandel<> expansion = (thermal_strain(temperature) - thermal_strain(state.temperature)) * unit_tensor();
   if (temperature >= properties_.solidus)
     return {{least_share * bulk, melt_shear_share * shear}, -expansion, SolidProperties::never, 0, temperature};
-  const double left = state.hardening_strain * (1 - annealed_share(temperature, seconds));
-  return {elasticity_at(temperature), Mandel<>(state.elastic_strain.data()) - expansion,
-          material_.yield_stress(left, 0, temperature).stress, left, temperature};
+  const Kept kept = kept_hardening(state.temperature, temperature, seconds);
+  const double left = kept.earlier * state.hardening_strain;
+  return {elasticity_at(temperature),
+          Mandel<>(state.elastic_strain.data()) - expansion,
+          material_.yield_stress(left, 0, temperature).stress,
+          left,
+          temperature,
+          kept.added};
 }
 
-// The radial return (Simo and Hughes 1998, box 3.2), with e the trial elastic strain:
-//   q = √6 G |dev e|,   q - 3 G Δp = σy(p + Δp, T),   σ = K tr(e) I + 2 G (1 - 3 G Δp / q) dev e.
+// The radial return (Simo and Hughes 1998, box 3.2), with e the trial elastic strain and k the kept share:
+//   q = √6 G |dev e|,   q - 3 G Δp = σy(p + k Δp, T),   σ = K tr(e) I + 2 G (1 - 3 G Δp / q) dev e.
 PointResponse Solid::respond(const PointLoad& load, const Mandel<>& strain_increment) const {
   constexpr double least_hardening = 1e-4;  // over 3 G, in the tangent alone; it keeps that definite
   const double shear = load.elasticity.shear_modulus;
@@ -103,12 +119,13 @@ PointResponse Solid::respond(const PointLoad& load, const Mandel<>& strain_incre
   const Mandel<> deviator = deviator_of(response.elastic_strain);
   const double trial = shear * std::sqrt(6 * deviator.squaredNorm());
   if (trial > (1 + 1e-9) * load.yield_stress) {
-    const materials::PlasticIncrement flow =
-        solve({trial, 3 * shear, 1, load.hardening_strain}, material_, {.temperature = load.temperature}, 0);
-    response.plastic_increment = flow.value;
-    response.secant_share = 1 - 3 * shear * flow.value / trial;
-    response.flow_modulus =
-        6 * shear * shear * (flow.value / trial - 1 / std::max(flow.stiffness, (1 + least_hardening) * 3 * shear));
+    const double kept = std::max(load.kept_share, 1e-9);
+    const materials::PlasticIncrement hardening =
+        solve({trial, 3 * shear / kept, 1, load.hardening_strain}, material_, {.temperature = load.temperature}, 0);
+    const double stiffness = std::max(kept * hardening.stiffness, (1 + least_hardening) * 3 * shear);
+    response.plastic_increment = hardening.value / kept;
+    response.secant_share = 1 - 3 * shear * response.plastic_increment / trial;
+    response.flow_modulus = 6 * shear * shear * (response.plastic_increment / trial - 1 / stiffness);
     response.elastic_strain -= (1 - response.secant_share) * deviator;
   }
   response.stress = hooke(load.elasticity, response.elastic_strain);
@@ -119,8 +136,7 @@ PointState Solid::after(const PointState& state, const PointLoad& load, const Po
   PointState next{.temperature = load.temperature};
   if (!state.has_material() || load.temperature >= properties_.solidus) return next;
   std::ranges::copy(response.elastic_strain, next.elastic_strain.begin());
-  if (load.temperature < properties_.annealing[1])
-    next.hardening_strain = load.hardening_strain + response.plastic_increment;
+  next.hardening_strain = load.hardening_strain + load.kept_share * response.plastic_increment;
   next.plastic_strain = state.plastic_strain + response.plastic_increment;
   return next;
 }

@@ -3,7 +3,6 @@
 #include <array>
 #include <limits>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "fem/materials/material.h"
@@ -43,6 +42,7 @@ struct PointLoad {
   double yield_stress = SolidProperties::never;
   double hardening_strain = 0;
   double temperature = 0;
+  double kept_share = 0;  ///< of the increment's hardening
 };
 
 struct PointResponse {
@@ -70,9 +70,14 @@ public:
   [[nodiscard]] const materials::Material& material() const { return material_; }
 
 private:
+  /// The shares that annealing leaves of the hardening before an increment, and of what that adds.
+  struct Kept {
+    double earlier, added;
+  };
+
   [[nodiscard]] materials::Elasticity elasticity_at(double temperature) const;
   [[nodiscard]] double thermal_strain(double temperature) const;
-  [[nodiscard]] double annealed_share(double temperature, double seconds) const;
+  [[nodiscard]] Kept kept_hardening(double from, double to, double seconds) const;
 
   SolidProperties properties_;
   materials::Material material_;

@@ -144,8 +144,8 @@ void StressSolver::cut(double height) {
   increment(body_temperatures(), 0, final_tolerance, "when the part is cut");
 }
 
-std::vector<SavedCell> StressSolver::save() {
-  look();
+std::vector<SavedCell> StressSolver::save(double time) {
+  if (time > state_.looked_at) look();
   const Forest& forest = body_.forest;
   std::vector<SavedCell> saved(forest.cells());
   for (std::size_t point = 0; point < peaks_.size(); ++point) {

@@ -51,7 +51,8 @@ public:
   [[nodiscard]] const Increments& increments() const { return increments_; }
   [[nodiscard]] long iterations() const { return balance_.iterations(); }
 
-  [[nodiscard]] std::vector<SavedCell> save();
+  /// Past `looked_at` this takes the peaks so far, which changes the next increment slightly.
+  [[nodiscard]] std::vector<SavedCell> save(double time);
   /// Takes those cells that this rank has. `resume` follows the last of them, once the heat is restored too.
   void restore(std::span<const SavedCell> saved);
   void resume(const StressState& state);

@@ -49,6 +49,8 @@ public:
     seconds += watch.seconds();
   }
 
+  [[nodiscard]] bool has_just_looked() const { return solver.state().looked_at == heat.state().time; }
+
   bool wants(double time) override {
     follow();
     keen_.clear();
@@ -69,6 +71,7 @@ public:
   Observers pictures;
   StressFields fields;
   double seconds = 0;
+  bool waits_for_a_look = true;  ///< before it is saved
 
 private:
   [[nodiscard]] std::vector<Point> places() const {
@@ -111,7 +114,14 @@ Observers StressRun::shown_with(Observers pictures) {
 }
 
 void StressRun::follow() {
-  if (active_) active_->follow();
+  if (!active_) return;
+  active_->follow();
+  if (active_->has_just_looked()) active_->waits_for_a_look = active_->heat.can_be_saved();
+}
+
+bool StressRun::can_be_saved() const {
+  return !active_ || active_->has_just_looked() || !active_->waits_for_a_look ||
+         !active_->solver.state().failure.empty();
 }
 
 void StressRun::save_to(Json& state) const {
@@ -120,7 +130,7 @@ void StressRun::save_to(Json& state) const {
 
 std::vector<CheckpointBlock> StressRun::saved_with(std::vector<CheckpointBlock> blocks) {
   if (!active_) return blocks;
-  const std::vector<SavedCell> cells = active_->solver.save();
+  const std::vector<SavedCell> cells = active_->solver.save(active_->heat.state().time);
   blocks.push_back({{{"stress", active_->model.body.forest.all_cells}}, std::string(post::bytes_of(std::span(cells)))});
   return blocks;
 }

@@ -23,6 +23,8 @@ public:
   /// To be called after each advance of the heat solver.
   void follow();
 
+  /// Right after it has read the heat, as saving then changes nothing; at any time if the heat could not be saved then.
+  [[nodiscard]] bool can_be_saved() const;
   /// Adds to what a checkpoint holds. `is_own` tells the blocks by their labels.
   void save_to(Json& state) const;
   [[nodiscard]] std::vector<CheckpointBlock> saved_with(std::vector<CheckpointBlock> blocks);

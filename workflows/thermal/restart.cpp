@@ -102,7 +102,8 @@ void run_with_checkpoints(HeatSolver& solver, distortion::StressRun& stress, Run
   const Observers pictures = stress.shown_with(output.pictures());
   for (const double interval = input.number(keys::checkpoint_interval); !solver.is_done();
        progress.update(solver.state().time / solver.process().end_time)) {
-    if (solver.can_be_saved()) checkpoint.offer(interval, state, [&] { return stress.saved_with(blocks_of(solver)); });
+    if (solver.can_be_saved() && stress.can_be_saved())
+      checkpoint.offer(interval, state, [&] { return stress.saved_with(blocks_of(solver)); });
     solver.advance(histories, pictures);
     stress.follow();
   }
