@@ -22,6 +22,8 @@ public:
 
   /// Given when stress last looked.
   [[nodiscard]] Due due(double last, double now) const;
+  /// About how many the job takes.
+  [[nodiscard]] double count() const { return starts_.back() + 3 * static_cast<double>(travels_.size()); }
   /// The longest of any layer.
   [[nodiscard]] double travel() const;
 

@@ -1,6 +1,7 @@
 #include "workflows/distortion/stress_report.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "workflows/thermal/run_output.h"
 #include "workflows/thermal/schema.h"
@@ -62,9 +63,22 @@ post::Plot bow_plot(const std::vector<Stage>& stages, const Process& process) {
   return plot;
 }
 
+/// A free plate of width b stiffens by about (κ b² / 8 t)² when it is bent both ways.
+void check_bow(double bow, const Process& process, Result& result) {
+  const auto& [low, high] = process.substrate.bounds;
+  const double across = process.dimension == 3 ? high[1] - low[1] : process.thickness;
+  const double aspect = std::min(across, high[0] - low[0]) / std::max(across, high[0] - low[0]);
+  if (bow * aspect * aspect > 0.3 * (high[process.up()] - low[process.up()]))
+    result.report.cautions.emplace_back(
+        "The plate bends by a good part of its thickness. It then stretches too, which is not modelled, so the true "
+        "bow "
+        "may differ by a tenth or more.");
+}
+
 }  // namespace
 
-void describe_discretisation(const Body& body, const Point& cell_size, const Increments& increments, Result& result) {
+void describe_discretisation(const Body& body, const Point& cell_size, const Increments& increments, bool is_check,
+                             Result& result) {
   const Process& process = body.process;
   std::vector<std::string> sizes;
   for (int a = 0; a < process.dimension; ++a)
@@ -75,6 +89,10 @@ void describe_discretisation(const Body& body, const Point& cell_size, const Inc
   result.report.notes.push_back(
       fmt::format("Stress has {} cells, of about {} mm near the path. The beam moves up to {} in an increment.",
                   body.forest.all_cells, fmt::join(sizes, " × "), millimetres(increments.travel())));
+  // Fitted to runs of 1,500 to 17,000 unknowns.
+  const double seconds =
+      increments.count() * 0.06 * std::pow(static_cast<double>(body.forest.all_unknowns) / 5000, 1.7);
+  if (is_check) result.report.answer.push_back(fmt::format("Stress adds about {}.", units::time.format(seconds, 2)));
   const double across = process.dimension == 3 ? std::min(cell_size[0], cell_size[1]) : cell_size[0];
   if (across > 3.001 * std::max(process.bead_width, process.beam.radius))
     result.report.cautions.emplace_back(
@@ -106,6 +124,7 @@ void describe_stages(const std::vector<Stage>& stages, const Body& body, Result&
   answer.push_back(fmt::format("The plate is out of flat by {}.", millimetres(bow)));
   if (!body.setup.clamps.empty() && stages.size() > 1)
     answer.back() += fmt::format(" In the clamps, the part moves by up to {}.", table.rows.front()[1]);
+  check_bow(bow, body.process, result);
   result.summary["distortion_mm"] = units::length.show(last.snapshot.largest_displacement().value);
   result.summary["stress"]["plate_bow_mm"] = units::length.show(bow);
   result.report.answer.insert(result.report.answer.begin(), answer.begin(), answer.end());

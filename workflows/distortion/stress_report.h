@@ -12,8 +12,9 @@ struct Stage {
   Snapshot snapshot;
 };
 
-/// The notes on mesh and increments, and the caution if cells are large.
-void describe_discretisation(const Body& body, const Point& cell_size, const Increments& increments, Result& result);
+/// The notes on mesh and increments, and the caution if cells are large. A check also gets the cost.
+void describe_discretisation(const Body& body, const Point& cell_size, const Increments& increments, bool is_check,
+                             Result& result);
 
 /// Puts the largest distortion first in the answer, and adds `stress.csv`, the figures, a table and a plot.
 void describe_stages(const std::vector<Stage>& stages, const Body& body, Result& result);

@@ -23,7 +23,7 @@ struct Model {
       : setup(read_setup(result.input, process, result.report)),
         mesh(choose_layout(process, setup)),
         body(process, setup, mesh.layout, job.ranks) {
-    describe_discretisation(body, mesh.cell_size, Increments(process, setup.travel), result);
+    describe_discretisation(body, mesh.cell_size, Increments(process, setup.travel), job.only_checks, result);
   }
 
   Setup setup;
