@@ -16,6 +16,7 @@ add_library(lamina_workflows STATIC
   commands/thermal_simulate.cpp commands/thermal_train.cpp
   thermal/deposition_report.cpp thermal/restart.cpp thermal/run_output.cpp thermal/schema.cpp
   thermal_calibration/fit_report.cpp thermal_calibration/record_fit.cpp thermal_calibration/record_misfit.cpp
+  thermal_calibration/clock_times.cpp thermal_calibration/false_readings.cpp thermal_calibration/fit_verdict.cpp
   thermal_calibration/records.cpp
   thermal_surrogate/adaptive_sampling.cpp thermal_surrogate/assessment.cpp thermal_surrogate/features.cpp
   thermal_surrogate/field_model.cpp thermal_surrogate/indicators.cpp thermal_surrogate/layer_model.cpp

@@ -152,7 +152,7 @@ std::string unquote_lines(std::string text) {
   return is_one_column && count > 2 ? lines : text;
 }
 
-Contents read_contents(const std::filesystem::path& file) {
+Contents read_contents(const std::filesystem::path& file, const std::function<std::string(std::string)>& edit) {
   Contents contents;
   if (is_workbook(file)) {
     for (const Sheet& sheet : read_workbook(file)) {
@@ -162,7 +162,7 @@ Contents read_contents(const std::filesystem::path& file) {
     }
     return contents;
   }
-  const std::string text = unquote_lines(read_text(file, 1U << 30U));
+  const std::string text = edit(unquote_lines(read_text(file, 1U << 30U)));
   BlockReader reader(find_dialect(text, file.string()), file.string());
   for_each_row(text, reader.dialect().separator, [&](auto row, std::size_t line) { reader.add(row, line); });
   contents.add(reader, "");
@@ -183,8 +183,8 @@ std::string DataTable::listing() const {
 }
 
 std::vector<DataTable> read_tables(const std::filesystem::path& file, std::size_t fewest_rows,
-                                   std::size_t fewest_if_alone) {
-  Contents contents = read_contents(file);
+                                   std::size_t fewest_if_alone, const std::function<std::string(std::string)>& edit) {
+  Contents contents = read_contents(file, edit);
   const auto is_long = [&](const DataTable& table) {
     return table.columns.size() >= 2 && table.columns.front().values.size() >= fewest_rows;
   };

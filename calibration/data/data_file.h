@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,8 +36,9 @@ struct DataTable {
 
 /// The tables of a text file or a workbook as machines and people write it, with at least `fewest_rows` rows each; or
 /// with `fewest_if_alone`, where that is given and none is so long. A file with none, or of more than 1 GiB, is an
-/// input error.
+/// input error. A text file goes through `edit` first.
 [[nodiscard]] std::vector<DataTable> read_tables(const std::filesystem::path& file, std::size_t fewest_rows,
-                                                 std::size_t fewest_if_alone = 0);
+                                                 std::size_t fewest_if_alone = 0,
+                                                 const std::function<std::string(std::string)>& edit = std::identity());
 
 }  // namespace lamina::calibration

@@ -90,7 +90,9 @@ TEST(ThermalGcode, ProgramsThatCannotRunAreRefusedByLine) {
            {"GOTO 77", ":6: no line has the label N77"},
            {"WHILE [1] DO1", "has no end"},
            {"ENDWHILE", "belongs to no loop"},
-           {"N1 GOTO 1 (" + std::string(100'000, 'x') + ")", ":6: the program's loops have run for 5000000 lines"},
+           {"N1 G0 X5\nGOTO 1", ":7: this loop never ends"},
+           {"#1=0\nN1 #1=#1+1\nGOTO 1 (" + std::string(100'000, 'x') + ")",
+            ":8: the program's loops have run for 5000000 lines"},
            {"N5 M97 P5", "more than 100 deep"},
            {"G0 X" + std::string(500, '['), "nested more than 50 deep"},
            {"M98 P9000", "M98 P9000 calls a program that is not in this file"},
@@ -132,6 +134,7 @@ TEST(ThermalGcode, TheCaseDeclaresAMachinesOwnCodes) {
   EXPECT_THAT(passes(code, keys), is_near(wall(2)));
   EXPECT_THAT(error_of(with_wait("G461 X9"), {"path.ignore_codes=['G461']"}), HasSubstr("may move or not"));
   EXPECT_THAT(passes(with_wait("G461 X9\nG4 S3"), {"path.ignore_codes=['G461 X']"}), is_near(wall(2)));
+  EXPECT_THAT(passes(with_wait("NEXT LAYER\nG4 S3"), {"path.ignore_codes=['next layer']"}), is_near(wall(2)));
   EXPECT_THAT(error_of(code, {"path.axes=XXZ"}), HasSubstr("three different letters"));
 
   EXPECT_THAT(passes("G21\nG0 X5 Y8 Z0.5\nG1 X25\nG0\nG4 S3\nX5 Z1\nG1 X25",

@@ -79,6 +79,14 @@ class Thermal(ProgramTest):
                     "--set", "end_time=16s", "--set", "training={steps=500, rows=100000}", "--set", "output.field_frames=0")
         self.assertLess(self.summary("a")["validation"]["mape_percent"], 2)
 
+    def test_a_value_outside_the_learned_range_is_not_replaced_in_silence(self):
+        self.lamina("thermal", "train", CASES.parents[1] / "tests" / "trials" / "deposition" / "tri.toml", "-o", "a", "--set", "end_time=1s",
+                    "--set", "mesh.cell_size=['2 mm', '2 mm', '1 mm']", "--set", "training.steps=20", "--set", "training.rows=5000")
+        self.lamina("thermal", "predict", "a", "-o", "b")
+        self.lamina("thermal", "predict", "a", "-o", "c", "--set", "substrate.initial_temperature=310K")
+        for name, is_said in [("a", True), ("b", True), ("c", False)]:
+            self.assertEqual("has 298.1 K for substrate.initial_temperature" in str(self.summary(name)["trust_reasons"]), is_said, name)
+
     @unittest.skipUnless(WIRE_ARC.exists(), "there are no measured files")
     def test_wire_arc_files_give_the_same_job(self):
         def job(file, *settings):

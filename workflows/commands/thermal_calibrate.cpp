@@ -2,6 +2,7 @@
 #include "workflows/thermal/run_output.h"
 #include "workflows/thermal/schema.h"
 #include "workflows/thermal_calibration/fit_report.h"
+#include "workflows/thermal_calibration/fit_verdict.h"
 
 namespace lamina::thermal {
 
@@ -14,7 +15,7 @@ Result calibrate(const Case& given, const Job& job) {
   Result result(given);
   result.report.title = "Thermal calibration";
   std::vector<Record> records;
-  job.ranks.together([&] { records = read_records(given, result.report.notes); });
+  job.ranks.together([&] { records = read_records(given, result.report); });
   result.report.notes.push_back(
       fmt::format("Fitting {} to {}.", fmt::join(names_of(ranges), ", "), fmt::join(names_of(records), ", ")));
   const Case start = starting_case(given, ranges);
@@ -25,7 +26,9 @@ Result calibrate(const Case& given, const Job& job) {
     return result;
   }
 
-  describe_fit(fit_records(records, start, ranges, job), ranges, result);
+  const RecordFit fitted = fit_records(records, start, ranges, job);
+  judge_fit(fitted, records, result.report);
+  describe_fit(fitted, ranges, result);
   result.summary["seconds"]["simulate"] = seconds_of(watch, job);
   return result;
 }

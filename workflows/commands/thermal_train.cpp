@@ -19,6 +19,8 @@ Result train(const Case& input, const Job& job) {
   result.report.notes.push_back(
       fmt::format("{} over {}; at most {} rows to train on.", counted(training_set.runs.size(), "run", "runs"),
                   counted(training_set.ranges.size(), "varied key", "varied keys"), input.integer(keys::most_rows)));
+  const Json replaced = replaced_settings(input, result.input, training_set.ranges);
+  for (const Json& sentence : replaced) result.report.cautions.push_back(sentence);
   if (job.only_checks) {
     result.report.answer = {"The case is sound."};
     return result;
@@ -27,7 +29,9 @@ Result train(const Case& input, const Job& job) {
   fill(training_set, wrapping, recipe, input, job, result);
   const surrogate::Model model = fit_model(training_set, wrapping, recipe, input, job, result);
   assess(training_set, model, job, result);
-  save_model(model, "thermal", model_description(training_set, result), result.input, job);
+  Json description = model_description(training_set, result);
+  if (!replaced.empty()) description["replaced_settings"] = replaced;
+  save_model(model, "thermal", description, result.input, job);
   describe_training(training_set, result);
   return result;
 }

@@ -14,10 +14,21 @@ constexpr double independent_rows = 20;  // a history counts as so many measurem
 
 }  // namespace
 
+std::vector<double> allowed_errors(const std::vector<Record>& records, const Case& input) {
+  double widest = 1;
+  for (const Record& record : records) {
+    if (!record.is_size) widest = std::max(widest, std::ranges::max(record.values) - std::ranges::min(record.values));
+  }
+  std::vector<double> errors;
+  for (const Record& record : records)
+    errors.push_back(record.is_size ? input.number(keys::size_error) * std::max(std::ranges::max(record.values), 1e-6)
+                                    : input.number(keys::temperature_error) * widest);
+  return errors;
+}
+
 RecordMisfit::RecordMisfit(Case input, std::vector<Record> records, const Solved& start, const Range& offsets)
     : input_(std::move(input)) {
   const std::vector<double>& times = start.probes[0].values;
-  double widest = 1;
   for (const Record& record : records) {
     Record& kept = records_.emplace_back(record);
     if (record.times.empty()) continue;
@@ -39,14 +50,11 @@ RecordMisfit::RecordMisfit(Case input, std::vector<Record> records, const Solved
       kept.times.push_back(record.times[row]);
       kept.values.push_back(record.values[row]);
     }
-    if (!record.is_size) widest = std::max(widest, std::ranges::max(kept.values) - std::ranges::min(kept.values));
   }
-  for (const Record& record : records_) {
-    const double error = record.is_size
-                             ? input_.number(keys::size_error) * std::max(std::ranges::max(record.values), 1e-6)
-                             : input_.number(keys::temperature_error) * widest;
-    weights_.push_back(std::sqrt(std::min(1.0, independent_rows / static_cast<double>(record.values.size()))) / error);
-  }
+  const std::vector<double> errors = allowed_errors(records_, input_);
+  for (std::size_t i = 0; i < records_.size(); ++i)
+    weights_.push_back(std::sqrt(std::min(1.0, independent_rows / static_cast<double>(records_[i].values.size()))) /
+                       errors[i]);
 }
 
 RecordMisfit::Solved RecordMisfit::solve(const Case& input, const Communicator& ranks) {

@@ -5,6 +5,9 @@
 
 namespace lamina::thermal {
 
+/// The error that each record may have, in SI.
+[[nodiscard]] std::vector<double> allowed_errors(const std::vector<Record>& records, const Case& input);
+
 /// The gaps between the solver and the records, each over the error that it may have.
 class RecordMisfit final : public ForwardModel {
 public:

@@ -5,6 +5,9 @@
 
 #include "calibration/data/data_file.h"
 #include "workflows/thermal/schema.h"
+#include "workflows/thermal/wording.h"
+#include "workflows/thermal_calibration/clock_times.h"
+#include "workflows/thermal_calibration/false_readings.h"
 
 namespace lamina::thermal {
 namespace {
@@ -22,14 +25,25 @@ std::vector<double> in_si(const DataColumn& column, const Dimension& dimension, 
   return values;
 }
 
-std::vector<double> times_of(const DataTable& table, const std::string& file) {
-  const auto named = std::ranges::find_if(table.columns, [](const DataColumn& column) {
-    return column.mentions({"t ", "time", "zeit", "temps ", "tiempo"}) && !conversion(column.unit, units::temperature);
-  });
-  const auto by_unit = std::ranges::find_if(
-      table.columns, [](const DataColumn& column) { return conversion(column.unit, units::time).has_value(); });
-  if (by_unit == table.columns.end() && named == table.columns.end()) return {};
-  return in_si(by_unit != table.columns.end() ? *by_unit : *named, units::time, file);
+struct Times {
+  std::vector<double> seconds;
+  bool are_of_clock = false;
+};
+
+/// A time that has a unit counts before the time of day.
+Times times_of(const DataTable& table, const std::string& file) {
+  const DataColumn* named = nullptr;
+  std::optional<std::vector<double>> of_clock;
+  for (const DataColumn& column : table.columns) {
+    const auto seconds = clock_seconds(column.values);
+    if (!seconds && conversion(column.unit, units::time)) return {in_si(column, units::time, file)};
+    if (!of_clock) of_clock = seconds;
+    if (named == nullptr && column.mentions({"t ", "time", "zeit", "temps ", "tiempo"}) &&
+        !conversion(column.unit, units::temperature))
+      named = &column;
+  }
+  if (of_clock) return {*of_clock, true};
+  return named == nullptr ? Times() : Times{in_si(*named, units::time, file)};
 }
 
 /// What the column records; one without a name if nothing.
@@ -49,40 +63,77 @@ Record meaning_of(const DataColumn& column, const std::vector<Key>& probes) {
   return {};
 }
 
-/// Adds the rows of the column that have a value, and a time if there are times.
-void take_rows(const DataColumn& column, const std::vector<double>& times, const std::string& file, Record& record) {
+/// Adds the rows of the column that have a value, and a time if there are times. Returns how many values cannot be, as
+/// the 9.9e37 or -9999 with which loggers mark an overflow.
+std::size_t take_rows(const DataColumn& column, const std::vector<double>& times, const std::string& file,
+                      Record& record) {
   if (times.empty() && !record.is_size)
     throw input_error("{}: there is no column of time; head it \"time_s\", say", file);
   const std::vector<double> values = in_si(column, record.is_size ? units::length : units::temperature, file);
+  std::vector<double> impossible;
   for (std::size_t row = 0; row < values.size(); ++row) {
     if (std::isnan(values[row]) || (!times.empty() && std::isnan(times[row]))) continue;
-    if (values[row] < 0 || values[row] > (record.is_size ? 1 : 1e4))
-      throw input_error("{}: column {} holds {:g}, which cannot be; empty that cell, or mend the unit", file,
-                        column.label(), column.values[row]);
+    if (record.is_size ? values[row] < 0 || values[row] > 1 : values[row] < 10 || values[row] > 5e3) {
+      impossible.push_back(column.values[row]);
+      continue;
+    }
     record.values.push_back(values[row]);
     if (!times.empty()) record.times.push_back(times[row]);
   }
+  // A mark is always the same number, with one sign or the other.
+  if (std::ranges::any_of(impossible,
+                          [&](double value) { return record.is_size || std::abs(value) != std::abs(impossible[0]); }))
+    throw input_error("{}: column {} holds {:g}, which cannot be; empty that cell, or mend the unit", file,
+                      column.label(), impossible[0]);
   if (!std::ranges::is_sorted(record.times))
     throw input_error("{}: the time goes backwards; give each run a file of its own", file);
+  return impossible.size();
 }
 
-}  // namespace
+/// A logger's remark in the middle of a table, such as "OPEN, OPEN", is no new heading.
+std::vector<DataTable> tables_of(const std::string& file, const std::vector<Key>& probes) {
+  std::vector<DataTable> tables;
+  for (DataTable& table : calibration::read_tables(file, 1, 0, with_clock_times_as_numbers)) {
+    const auto is_known = [&](const DataColumn& column) { return !meaning_of(column, probes).name.empty(); };
+    const auto goes_on = [&](const DataTable& before) {
+      const DataColumn &first = table.columns.front(), &earlier = before.columns.front();
+      return table.sheet == before.sheet && first.number == earlier.number &&
+             first.values.front() > earlier.values.back() &&
+             std::ranges::all_of(table.columns, [&](const DataColumn& column) {
+               return column.unit.empty() && std::ranges::count(before.columns, column.number, &DataColumn::number) > 0;
+             });
+    };
+    if (tables.empty() || std::ranges::any_of(table.columns, is_known) || !goes_on(tables.back())) {
+      tables.push_back(std::move(table));
+      continue;
+    }
+    for (DataColumn& column : tables.back().columns) {
+      const auto more = std::ranges::find(table.columns, column.number, &DataColumn::number);
+      if (more == table.columns.end()) {
+        column.values.resize(column.values.size() + table.columns.front().values.size(), NAN);
+      } else {
+        std::ranges::copy(more->values, std::back_inserter(column.values));
+      }
+    }
+  }
+  return tables;
+}
 
-std::vector<Record> read_records(const Case& input, std::vector<std::string>& notes) {
-  const std::vector<Key> probes = input.members(keys::probes);
-  if (!input.has(keys::records)) throw input_error("name at least one record after the case");
-  std::vector<Record> records;
-  for (const std::string& file : input.words(keys::records)) {
+/// All the records, and which of them count by the time of day.
+struct RecordReader {
+  void read(const std::string& file) {
     const std::size_t before = records.size();
     std::vector<std::string> ignored;
-    for (const DataTable& table : calibration::read_tables(file, 1)) {
-      const std::vector<double> times = times_of(table, file);
+    for (const DataTable& table : tables_of(file, probes)) {
+      Times times = times_of(table, file);
+      if (times.are_of_clock) place_on_clock(times.seconds);
       for (const DataColumn& column : table.columns) {
         Record record = meaning_of(column, probes);
-        if (record.name.empty() && !conversion(column.unit, units::time)) ignored.push_back(column.label());
-        if (record.name.empty()) continue;
-        take_rows(column, times, file, record);
-        if (!record.values.empty()) records.push_back(std::move(record));
+        if (!record.name.empty()) {
+          add(std::move(record), column, times, file);
+        } else if (!conversion(column.unit, units::time) && !clock_seconds(column.values)) {
+          ignored.push_back(column.label());
+        }
       }
     }
     if (records.size() == before)
@@ -90,10 +141,49 @@ std::vector<Record> read_records(const Case& input, std::vector<std::string>& no
           "{}: no column is named after a probe of the case, or length, width, depth or penetration; there are {}",
           file, fmt::join(ignored, ", "));
     if (!ignored.empty())
-      notes.push_back(
+      report.notes.push_back(
           fmt::format("Ignored in {}: {}.", std::filesystem::path(file).filename().string(), fmt::join(ignored, ", ")));
   }
-  return records;
+
+  /// Records start within half a day of one another, though midnight may lie between.
+  void place_on_clock(std::vector<double>& seconds) {
+    constexpr double day = 86'400;
+    const double start = *std::ranges::find_if(seconds, [](double time) { return !std::isnan(time); });
+    const double shift = std::isnan(clock_start) ? 0 : day * std::round((clock_start - start) / day);
+    for (double& time : seconds) time += shift;
+    clock_start = std::fmin(clock_start, start + shift);
+  }
+
+  void add(Record record, const DataColumn& column, const Times& times, const std::string& file) {
+    if (const std::size_t marks = take_rows(column, times.seconds, file, record); marks > 0)
+      report.notes.push_back(fmt::format("{} marks an overflow in {}.", record.name, counted(marks, "row", "rows")));
+    if (record.values.empty()) return;
+    if (times.are_of_clock) by_clock.push_back(records.size());
+    records.push_back(std::move(record));
+  }
+
+  std::vector<Key> probes;
+  post::Report& report;
+  std::vector<Record> records = {};
+  std::vector<std::size_t> by_clock = {};
+  double clock_start = NAN;
+};
+
+}  // namespace
+
+std::vector<Record> read_records(const Case& input, post::Report& report) {
+  if (!input.has(keys::records)) throw input_error("name at least one record after the case");
+  RecordReader reader{input.members(keys::probes), report};
+  for (const std::string& file : input.words(keys::records)) reader.read(file);
+  if (!reader.by_clock.empty())
+    report.notes.emplace_back("Times of day count from the first row of the earliest record.");
+  for (const std::size_t number : reader.by_clock) {
+    for (double& time : reader.records[number].times) time = std::round(1e6 * (time - reader.clock_start)) / 1e6;
+  }
+  for (Record& record : reader.records) {
+    if (!record.is_size) std::ranges::copy(drop_false_readings(record), std::back_inserter(report.cautions));
+  }
+  return std::move(reader.records);
 }
 
 }  // namespace lamina::thermal

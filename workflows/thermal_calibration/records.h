@@ -2,6 +2,7 @@
 
 #include "core/case.h"
 #include "core/table.h"
+#include "postprocess/report.h"
 
 namespace lamina::thermal {
 
@@ -14,7 +15,8 @@ struct Record {
   std::vector<double> values;
 };
 
-/// The columns of `measurement.files` that match a probe or a size by name. The others are listed in `notes`.
-[[nodiscard]] std::vector<Record> read_records(const Case& input, std::vector<std::string>& notes);
+/// The columns of `measurement.files` that match a probe or a size by name. The report hears of the others, and of rows
+/// that are left out.
+[[nodiscard]] std::vector<Record> read_records(const Case& input, post::Report& report);
 
 }  // namespace lamina::thermal

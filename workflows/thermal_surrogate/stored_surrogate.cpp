@@ -63,6 +63,11 @@ StoredSurrogate::StoredSurrogate(const Case& input)
   pool = {sizes.at(0), sizes.at(1), sizes.at(2)};
   check_unlearned_keys(input, stored, ranges);
   cautions = check_ranges(input, ranges);
+  const Json replaced = stored.description.value("replaced_settings", Json::object());
+  for (const Range& range : ranges) {
+    if (replaced.contains(range.name) && input.value(range.name) == stored.input.value(range.name))
+      cautions.push_back(replaced[range.name]);
+  }
 }
 
 FieldModel StoredSurrogate::at(const Case& input) const {

@@ -25,6 +25,19 @@ Json model_description(const FieldTrainingSet& training_set, const Result& resul
           {"error_estimate", result.summary.at("error_estimate")}};
 }
 
+Json replaced_settings(const Case& given, const Case& stored, const std::vector<Range>& ranges) {
+  Json sentences = Json::object();
+  for (const Range& range : ranges) {
+    if (!given.has_value(range.name) || given.value(range.name) == stored.value(range.name)) continue;
+    const Dimension& unit = given.dimension(range.name);
+    sentences[range.name] = fmt::format(
+        "The case has {} for {}, outside the learned range of {} to {}. The model uses {} unless you set that key.",
+        unit.format(given.value(range.name)), range.name, unit.format(range.low), unit.format(range.high),
+        unit.format(stored.value(range.name)));
+  }
+  return sentences;
+}
+
 void describe_training(const FieldTrainingSet& training_set, Result& result) {
   const Json& errors = result.summary["validation"];
   const auto figure = [&](const char* name) { return errors[name].get<double>(); };

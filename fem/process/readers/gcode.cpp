@@ -68,7 +68,7 @@ private:
       doubt(Doubt::event, fmt::format("line {}:", program_.line()), line.fault);
       return;
     }
-    if (action != 4 && line.has_any("S")) {
+    if (line.has_any("S") && (action != 4 || (meaning.is_on && line.has_any("PXUF")))) {
       const double power = line.take("S").value_or(0);
       if (!codes_.has_power_code() && (meaning.is_on ? *meaning.is_on : !has_m_code || has_g_code)) set_power(power);
     }

@@ -1,6 +1,7 @@
 #include "fem/process/readers/gcode_program.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/text.h"
@@ -89,14 +90,25 @@ std::optional<GcodeLine> GcodeProgram::next() {
   while (true) {
     while (!frames_.empty() && frames_.back().end == next_) leave();
     if (next_ >= lines_.size()) return {};
+    if (next_ <= current_) refuse_endless_loop();
     current_ = next_++;
     if (work_left_ < work_of(lines_[current_]))
       throw input_error("the program's loops have run for {} lines, which is the limit; does this one end?",
                         most_moves);
     work_left_ -= work_of(lines_[current_]);
     GcodeScanner in(lines_[current_], &variables_);
-    if (follow(GcodeStatement(in), in) && !in.at_end()) return read_words(in, variables_, phrases_);
+    // What the case declares may start like a statement, as the remark NEXT LAYER does.
+    const bool is_declared =
+        std::ranges::any_of(phrases_, [&](const std::string& phrase) { return GcodeScanner(in).take_phrase(phrase); });
+    if ((is_declared || follow(GcodeStatement(in), in)) && !in.at_end()) return read_words(in, variables_, phrases_);
   }
+}
+
+/// A program that comes to the same state twice never ends. The state is noted at doubling intervals (Brent 1980).
+void GcodeProgram::refuse_endless_loop() {
+  const auto state = std::tie(next_, is_sent_, variables_.values, frames_, turns_left_);
+  if (jumps_back_ > 0 && state == earlier_state_) throw input_error("this loop never ends, as nothing changes in it");
+  if (std::has_single_bit(++jumps_back_)) earlier_state_ = state;
 }
 
 const GcodeProgram::Outline& GcodeProgram::outline() {

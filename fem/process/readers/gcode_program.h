@@ -32,7 +32,11 @@ private:
     double turns = 1;
     std::optional<std::size_t> end = {};  ///< of a section
     std::optional<Values> locals = {};    ///< the caller's, if this has its own
+
+    bool operator==(const Frame&) const = default;
   };
+
+  using TurnsLeft = std::map<std::pair<std::size_t, std::size_t>, double>;  ///< by depth of calls and line
 
   /// Where the labels are, and which lines belong together.
   struct Outline {
@@ -47,6 +51,7 @@ private:
   [[nodiscard]] std::optional<std::size_t> find(const std::string& label, bool backwards = false);
   [[nodiscard]] std::size_t target(GcodeScanner& in, bool backwards);
 
+  void refuse_endless_loop();
   /// Returns whether the rest of the line is words.
   bool follow(const GcodeStatement& statement, GcodeScanner& in);
   void follow_branch(GcodeStatement::Kind kind, GcodeScanner& in, bool seeks_branch);
@@ -64,7 +69,9 @@ private:
   GcodeVariables variables_;
   std::optional<Outline> outline_;
   std::vector<Frame> frames_;
-  std::map<std::pair<std::size_t, std::size_t>, double> turns_left_;  ///< by depth of calls and line
+  TurnsLeft turns_left_;
+  std::tuple<std::size_t, bool, Values, std::vector<Frame>, TurnsLeft> earlier_state_;
+  std::size_t jumps_back_ = 0;
   std::size_t current_ = 0;
   std::size_t next_ = 0;
   std::size_t work_left_ = 0;
