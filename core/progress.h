@@ -24,6 +24,8 @@ public:
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
+  /// For a stage that was this far when the watch started.
+  void resume_at(double fraction_done) { done_before_ = fraction_done; }
   /// Cheap enough to call on every step.
   void update(double fraction_done);
 
@@ -34,6 +36,7 @@ private:
   bool line_is_open_ = false;
   Stopwatch watch_;
   double next_report_ = 1;
+  double done_before_ = 0;
 };
 
 }  // namespace lamina

@@ -12,6 +12,7 @@ add_library(lamina_fem STATIC
   tensile/recorder.cpp tensile/solver.cpp tensile/specimen.cpp tensile/symmetry.cpp
   materials/alloy.cpp materials/hardening_points.cpp materials/radial_return.cpp materials/stress_update.cpp
   materials/yield_surface.cpp
+  process/bead_contacts.cpp process/fixtures.cpp
   process/alloy_keys.cpp process/beads.cpp process/beam.cpp process/convex_polytope.cpp process/process.cpp
   process/scan_path.cpp process/substrate.cpp process/surroundings.cpp
   process/bead_support.cpp process/box_index.cpp process/closed_surface.cpp process/path_layers.cpp process/readers/stl.cpp
@@ -19,19 +20,25 @@ add_library(lamina_fem STATIC
   process/readers/gcode_program.cpp process/readers/gcode_scanner.cpp process/readers/gcode_statement.cpp
   process/readers/gcode_units.cpp process/readers/slicer_marks.cpp
   process/readers/gcode.cpp process/readers/gcode_line.cpp process/readers/path_file.cpp process/readers/path_tables.cpp
-  thermal/heat_solver.cpp thermal/melt_pool.cpp thermal/run_cost.cpp thermal/saved_state.cpp thermal/thermal_history.cpp
-  thermal/point_sampler.cpp
+    thermal/heat_solver.cpp thermal/run_cost.cpp thermal/saved_state.cpp
+  thermal/history/freezing_front.cpp thermal/history/interpass.cpp thermal/history/thermal_history.cpp
   thermal/levels/block.cpp thermal/levels/block_tree.cpp thermal/levels/coarse_graph.cpp thermal/levels/connect.cpp
-  thermal/levels/focus.cpp thermal/levels/levels.cpp
-  thermal/mesh/cell_filling.cpp thermal/mesh/lattice.cpp thermal/mesh/mesh.cpp thermal/mesh/partition.cpp
+  thermal/levels/focus.cpp thermal/levels/levels.cpp thermal/levels/resting_history.cpp
+  thermal/mesh/cell_filling.cpp thermal/mesh/cell_samples.cpp thermal/mesh/lattice.cpp thermal/mesh/mesh.cpp
+  thermal/mesh/partition.cpp thermal/mesh/true_area.cpp
+  thermal/monitors/bonding.cpp thermal/monitors/lattice_points.cpp thermal/monitors/melt_pool.cpp
+  thermal/monitors/point_sampler.cpp thermal/monitors/pool_window.cpp thermal/monitors/trail.cpp
   thermal/stepping/beam_load.cpp thermal/stepping/boundary_faces.cpp thermal/stepping/dof_map.cpp
-  thermal/stepping/enthalpy_table.cpp thermal/stepping/heat_field.cpp thermal/stepping/long_step.cpp
-  thermal/stepping/lumped_operator.cpp thermal/stepping/step_limits.cpp thermal/stepping/sweep.cpp)
+  thermal/stepping/enthalpy_table.cpp thermal/stepping/fine_nodes.cpp thermal/stepping/heat_field.cpp
+  thermal/stepping/long_step.cpp thermal/stepping/merged_planes.cpp thermal/stepping/node_geometry.cpp
+  thermal/stepping/step_limits.cpp thermal/stepping/sweep.cpp thermal/views/field_views.cpp thermal/views/level_boxes.cpp)
 target_link_libraries(lamina_fem PUBLIC lamina_core Eigen3::Eigen PRIVATE external::assimp external::dealii external::cholmod hwy::hwy Boost::boost LAPACK::LAPACK ${CMAKE_DL_LIBS})
 set_source_files_properties(mechanics/j2_element.cpp materials/radial_return.cpp
                             thermal/stepping/beam_load.cpp thermal/stepping/heat_field.cpp
                             thermal/levels/block.cpp thermal/levels/coarse_graph.cpp thermal/levels/connect.cpp thermal/levels/levels.cpp
-                            thermal/thermal_history.cpp thermal/stepping/long_step.cpp thermal/stepping/sweep.cpp
+                            thermal/stepping/fine_nodes.cpp thermal/stepping/node_geometry.cpp thermal/mesh/cell_samples.cpp
+                            thermal/monitors/bonding.cpp thermal/monitors/melt_pool.cpp thermal/monitors/pool_window.cpp
+                            thermal/history/thermal_history.cpp thermal/stepping/long_step.cpp thermal/stepping/sweep.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
 set_source_files_properties(distortion/balance.cpp distortion/element.cpp distortion/solid.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")

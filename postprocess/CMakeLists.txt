@@ -1,4 +1,4 @@
-add_library(lamina_postprocess STATIC catalyst.cpp encoding.cpp grid.cpp hdf5_table.cpp movie.cpp probes.cpp report.cpp vtk_series.cpp)
+add_library(lamina_postprocess STATIC catalyst.cpp encoding.cpp grid.cpp hdf5_table.cpp report.cpp vtk_series.cpp)
 target_link_libraries(lamina_postprocess PUBLIC lamina_core PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB HDF5::HDF5 Boost::boost ${CMAKE_DL_LIBS})
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED DOC "Chart.js 3, which is built into the reports")
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)

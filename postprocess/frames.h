@@ -14,7 +14,10 @@ public:
       times_.push_back(count == 1 ? times.back() : times[i * (times.size() - 1) / (count - 1)]);
   }
 
-  [[nodiscard]] bool has(double time) const { return std::ranges::binary_search(times_, time); }
+  /// Whether one is due at an output time, after so many have been taken.
+  [[nodiscard]] bool is_due(double time, std::size_t taken) const {
+    return taken < times_.size() && time >= times_[taken];
+  }
 
 private:
   std::vector<double> times_;

@@ -18,7 +18,7 @@ public:
   VtkSeries(std::filesystem::path folder, Frames frames, const Communicator& communicator)
       : folder_(std::move(folder)), frames_(std::move(frames)), communicator_(communicator) {}
 
-  [[nodiscard]] bool wants(double time) override { return frames_.has(time); }
+  [[nodiscard]] bool wants(double time) override { return frames_.is_due(time, series_.times.size()); }
   void observe(const FieldView& view) override;
 
   /// Of a frame's file, within the folder.

@@ -14,6 +14,7 @@ add_library(lamina_workflows STATIC
   identification/training_set.cpp identification/virtual_specimen.cpp
   commands/thermal_calibrate.cpp commands/thermal_map.cpp commands/thermal_predict.cpp commands/thermal_schedule.cpp
   commands/thermal_simulate.cpp commands/thermal_train.cpp
+  thermal/bead_report.cpp thermal/section_camera.cpp
   thermal/deposition_report.cpp thermal/restart.cpp thermal/run_output.cpp thermal/schema.cpp
   thermal_calibration/fit_report.cpp thermal_calibration/record_fit.cpp thermal_calibration/record_misfit.cpp
   thermal_calibration/clock_times.cpp thermal_calibration/false_readings.cpp thermal_calibration/fit_verdict.cpp

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <sstream>
+
 #include "core/case_files.h"
 #include "core/result_folder.h"
 #include "postprocess/vtk_series.h"
@@ -28,16 +30,21 @@ void stop_at_once(int /*signal*/) {
   _exit(static_cast<int>(Status::stopped));
 }
 
-/// What two identities are compared by. The built-in alloys' mechanical data count only for a case with stress.
-std::string essence_of(const std::string& identity) {
-  std::string text = without_folders(identity);
-  constexpr std::string_view title = ".material.mechanics]\n";
-  for (std::size_t at = text.find(title); at != std::string::npos && text.find("\n[mechanics") == std::string::npos;
-       at = text.find(title)) {
-    const std::size_t start = text.rfind("\n[", at);
-    text.erase(start, text.find("\n[", at) - start);
+/// What two identities are compared by: the given lines, each with the title of its table. Defaults come and go between
+/// releases, and the built-in alloys' mechanical data count only for a case with stress.
+std::vector<std::string> essence_of(const std::string& identity) {
+  const bool has_stress = identity.find("\n[mechanics") != std::string::npos;
+  std::vector<std::string> lines;
+  std::string title;
+  std::istringstream text(without_folders(identity));
+  for (std::string line; std::getline(text, line);) {
+    if (line.starts_with('[')) title = std::exchange(line, "");
+    if (line.empty() || line.ends_with("# default") || (!has_stress && title.ends_with(".material.mechanics]")))
+      continue;
+    lines.push_back(line.find(" = ") == std::string::npos ? line : title + line);
   }
-  return text;
+  std::ranges::sort(lines);
+  return lines;
 }
 
 }  // namespace

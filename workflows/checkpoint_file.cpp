@@ -11,7 +11,7 @@ namespace lamina {
 namespace {
 
 constexpr std::string_view format_name = "lamina checkpoint";
-constexpr int format_version = 3;
+constexpr int format_version = 4;
 
 Error damaged(const std::string& name) { return input_error("{} is damaged; remove it to start again", name); }
 
@@ -61,7 +61,7 @@ void CheckpointFile::read_header() {
   }
   if (length <= size - start) header_ = checked_cbor(read_part(in, start, length));
   if (!header_.is_object() || header_["format"] != format_name) throw damaged(name_);
-  if (header_["version"] != 1 && header_["version"] != 2 && header_["version"] != format_version)
+  if (!header_["version"].is_number_unsigned() || header_["version"] < 1 || header_["version"] > format_version)
     throw input_error("{} is from another version of lamina; resume with that", name_);
 
   if (Json& state = header_["state"]; state.contains("bulk")) {

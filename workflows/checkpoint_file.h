@@ -17,7 +17,8 @@ struct CheckpointBlock {
 /// Version 2 is a line with the format's name and the header's length, the header, and then the blocks of all ranks.
 /// The header is CBOR followed by its checksum: format, version, identity, state, and each block's label, length and
 /// checksum. Version 1 is only the header, with all blocks in the member `bulk` of its state. Version 3 is laid out
-/// as 2; the state of a deposition may have coarse levels.
+/// as 2; the state of a deposition may have coarse levels. So is version 4, whose blocks hold only the nodes at work,
+/// the leaves and the histories.
 class CheckpointFile {
 public:
   /// A damaged file, or one of a later version, is an input error.

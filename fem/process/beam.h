@@ -8,7 +8,7 @@
 namespace lamina::thermal {
 
 namespace keys {
-extern const Key beam_radius, beam_depth;
+extern const Key beam_radius, beam_depth, spill;
 }
 [[nodiscard]] std::vector<Key> beam_keys();
 
@@ -23,11 +23,13 @@ struct Beam {
     double (*share_above)(double depth);
   };
 
-  explicit Beam(const Case& input);
+  Beam(const Case& input, int dimension);
 
   const Shape* shape;
   double absorptivity, radius, depth;
-  double front, rear;  ///< its lengths ahead and behind; the radius unless it is Goldak's
+  double front, rear;   ///< its lengths ahead and behind; the radius unless it is Goldak's
+  double inner_radius;  ///< within which a ring has no power; 0 for other shapes
+  bool spills;          ///< what misses the material at the focus goes on to what lies beneath, or is lost
 
   [[nodiscard]] bool is_gaussian() const { return shape->name == "gaussian"; }
   /// In any level direction.

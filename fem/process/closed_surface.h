@@ -25,6 +25,7 @@ public:
   Box bounds = Box::empty();
 
   [[nodiscard]] Patch patch(const Box& box) const;
+  [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
   /// A place at the rim of a hole that leaves it open what is inside.
   [[nodiscard]] const std::optional<Point>& hole() const { return hole_; }
 

@@ -20,6 +20,9 @@ struct Box {
 
   /// One that holds nothing until it is widened.
   [[nodiscard]] static Box empty() { return {{1e30, 1e30, 1e30}, {-1e30, -1e30, -1e30}}; }
+  [[nodiscard]] Point centre() const {
+    return {(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2};
+  }
   void widen(const Point& place);
   void widen(const Box& other);
   [[nodiscard]] bool holds(const Point& place) const;

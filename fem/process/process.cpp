@@ -36,15 +36,22 @@ const Key tolerance_key =
 const Key coarsen_key = Key::of_kind(Key::Kind::flag, "mesh.coarsen",
                                      "Let cells grow away from the path, and merge as the part grows over them.")
                             .otherwise("true");
-const Key levels_key =
-    Key::integer("mesh.levels",
-                 "Coarse levels around a fine zone that travels with the beam. The default is 4 where "
-                 "the mesh is much larger than the beam's reach, and else 0.")
-        .within(0, 8);
 
 bool has_deposit(const Case& input) {
   static const Key family = Key::of_kind(Key::Kind::text, "deposit.*", "");
   return !input.members(family).empty();
+}
+
+/// A quarter of the time that the beam takes to pass its radius, if that gives 500 to 20,000 rows while it is on.
+double lit_interval_of(const Process& process) {
+  double seconds = 0;
+  double length = 0;
+  for (const Pass& pass : process.path.passes()) {
+    const double lit = std::max(std::min(pass.end_time, process.end_time) - pass.start_time, 0.0);
+    seconds += lit;
+    length += lit * pass.speed;
+  }
+  return (seconds > 0 ? seconds : process.end_time) / std::clamp(4 * length / process.beam.radius, 500.0, 2e4);
 }
 
 }  // namespace
@@ -58,9 +65,18 @@ const Key cell_size = length("mesh.cell_size",
                              "Along each axis, near the path. The default is a third of the beam's radius and depth, "
                              "and at most half a bead's width.")
                           .list();
-const Key interval =
-    Key::quantity("output.interval", units::time, "Between the rows of the histories. The default gives 1,000 rows.")
-        .within(1e-8, 1e8);
+const Key levels =
+    Key::integer("mesh.levels",
+                 "Coarse levels around a fine zone that travels with the beam. By default a mesh that is "
+                 "much larger than the beam's reach has as many as its size calls for, and others none.")
+        .within(0, most_levels);
+const Key interval = Key::quantity("output.interval", units::time,
+                                   "Between the rows of the histories. By default they are close while the beam is on, "
+                                   "and ever further apart in a wait.")
+                         .within(1e-8, 1e8);
+const Key interpass_temperature =
+    temperature("path.interpass_temperature",
+                "Each layer waits until the hottest place of the last one is below this, and at least its own wait.");
 }  // namespace keys
 
 std::vector<Key> process_keys() {
@@ -71,9 +87,11 @@ std::vector<Key> process_keys() {
                  {keys::layer_height, bead_key, feed_key},
                  deposit_alloy.all(),
                  scan_path_keys(),
+                 {keys::interpass_temperature},
                  beam_keys(),
                  surroundings_keys(),
-                 {keys::cell_size, coarsen_key, levels_key, tolerance_key, keys::interval, threshold_key}})
+                 fixture_keys(),
+                 {keys::cell_size, coarsen_key, keys::levels, tolerance_key, keys::interval, threshold_key}})
       .keys();
 }
 
@@ -86,25 +104,34 @@ Process::Process(const Case& input)
       layer_height(has_deposit(input) ? input.number(keys::layer_height) : 0),
       bead_width(layer_height == 0 ? 0 : (dimension == 2 ? thickness : input.number(bead_key))),
       surroundings(input, dimension),
+      fixtures(input, dimension, surroundings.temperature),
       feed_temperature(input.number_or(feed_key, surroundings.temperature)),
-      beam(input),
+      beam(input, dimension),
       path(input, dimension, substrate.bounds.high[up()], layer_height, bead_width),
       end_time(input.number_or(keys::end_time, path.end_time())),
-      interval(input.number_or(keys::interval, end_time / 1000)),
+      interpass_temperature(input.number_or(keys::interpass_temperature, INFINITY)),
+      interval(input.number_or(keys::interval, 0)),
       threshold(input.number(threshold_key)),
       tolerance(input.number(tolerance_key)),
-      coarsens(input.flag(coarsen_key)) {
+      coarsens(input.flag(coarsen_key)),
+      ends_with_path_(!input.has(keys::end_time)) {
   if (dimension == 3 && input.has(thickness_key)) throw input.error(thickness_key, "this is for 2D only; remove it");
   if (dimension == 2 && input.has(bead_key))
     throw input.error(bead_key, "in 2D a bead is as wide as `thickness`; remove this key");
   if (has_deposit(input)) alloys.push_back(read_alloy(input, deposit_alloy));
-  if (input.has(levels_key)) levels = static_cast<int>(input.integer(levels_key));
+  if (input.has(keys::levels)) levels = static_cast<int>(input.integer(keys::levels));
   if (levels > 0 && surroundings.has_fixed_side())
-    throw input.error(levels_key, "coarse levels cannot hold a face at a fixed temperature; remove this key");
+    throw input.error(keys::levels, "coarse levels cannot hold a face at a fixed temperature; remove this key");
   check_support(*this);
   for (std::size_t pass = 0; pass < path.passes().size(); ++pass) deposit_bounds.widen(bead_of(*this, pass).bounds);
   path.join_passes(0.005 * std::min({beam.radius, beam.depth, layer_height > 0 ? layer_height : beam.depth}));
-  if (end_time / interval > 1e7)
+  if (input.has(keys::interpass_temperature) && layer_height == 0)
+    throw input.error(keys::interpass_temperature, "this needs a deposit; remove this key");
+  if (const double coolest = std::min(surroundings.coldest(), fixtures.coldest()); interpass_temperature <= coolest)
+    throw input.error(keys::interpass_temperature, "the part never cools below its surroundings, which have {}",
+                      units::temperature.format(coolest));
+  lit_interval_ = lit_interval_of(*this);
+  if (interval > 0 && end_time / interval > 1e7)
     throw input.error(keys::interval, "this gives {:.3g} rows, and the limit is ten million", end_time / interval);
 
   std::fill_n(cell_size.begin(), dimension,
@@ -113,7 +140,9 @@ Process::Process(const Case& input)
   if (input.has(keys::cell_size)) std::ranges::copy(input.numbers(keys::cell_size, dimension), cell_size.begin());
 }
 
-double Process::coldest() const { return std::min({initial_temperature, surroundings.coldest(), feed_temperature}); }
+double Process::coldest() const {
+  return std::min({initial_temperature, surroundings.coldest(), fixtures.coldest(), feed_temperature});
+}
 
 Box Process::heated_box(const Point& centre) const {
   Box heated{centre, centre};
@@ -125,12 +154,24 @@ Box Process::heated_box(const Point& centre) const {
   return heated;
 }
 
+double Process::next_output(double time) const {
+  const auto up_to_end = [&](double next, double step) { return next < end_time - 1e-6 * step ? next : end_time; };
+  if (interval > 0) return up_to_end((std::floor(time / interval + 1e-6) + 1) * interval, interval);
+  const auto [dark_since, next_start] = path.wait_at(time);
+  const double step = std::clamp(0.15 * (time - dark_since), lit_interval_, std::max(lit_interval_, end_time / 200));
+  const bool ends_wait = next_start - dark_since > 2 * lit_interval_ && time + 1.5 * step > next_start;
+  return up_to_end(ends_wait ? next_start : time + step, step);
+}
+
 std::vector<double> Process::output_times() const {
-  std::vector<double> times;
-  while (static_cast<double>(times.size()) * interval < end_time - 1e-6 * interval)
-    times.push_back(static_cast<double>(times.size()) * interval);
-  times.push_back(end_time);
+  std::vector<double> times{0};
+  while (times.back() < end_time) times.push_back(next_output(times.back()));
   return times;
+}
+
+void Process::delay(std::size_t layer, double seconds) {
+  path.delay(layer, seconds);
+  if (ends_with_path_) end_time += seconds;
 }
 
 }  // namespace lamina::thermal

@@ -247,6 +247,23 @@ void ScanPath::join_passes(double tolerance) {
   passes_ = std::move(kept);
 }
 
+std::array<double, 2> ScanPath::wait_at(double time) const {
+  const std::size_t current = pass_at(time + 2 * time_tolerance);
+  const Pass& pass = passes_[current];
+  if (time < pass.start_time - time_tolerance) return {0, pass.start_time};
+  if (time < pass.end_time - time_tolerance) return {time, time};
+  return {pass.end_time, current + 1 < passes_.size() ? passes_[current + 1].start_time : INFINITY};
+}
+
+void ScanPath::delay(std::size_t layer, double seconds) {
+  passes_[layers_[layer]].continues = false;
+  for (Pass& pass : std::span(passes_).subspan(layers_[layer])) {
+    pass.start_time += seconds;
+    pass.end_time += seconds;
+  }
+  end_time_ += seconds;
+}
+
 Error ScanPath::error(const Pass& pass, std::string_view message) const {
   return pass.line > 0 ? input_error("{}:{}: {}", origin_, pass.line, message)
                        : input_error("{}: path: {}", origin_, message);

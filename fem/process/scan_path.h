@@ -42,6 +42,8 @@ public:
   [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
   /// The last pass that began before `time`; the first one if none did.
   [[nodiscard]] std::size_t pass_at(double time) const;
+  /// When the beam went out, and when it lights again, which may be never. Both are `time` itself while it is on.
+  [[nodiscard]] std::array<double, 2> wait_at(double time) const;
   /// The first pass of each layer.
   [[nodiscard]] const std::vector<std::size_t>& layers() const { return layers_; }
   /// Whether it is one straight pass, run again and again at even intervals.
@@ -53,6 +55,9 @@ public:
   /// Joins passes of one power and layer that follow without a break, where the beam then is never further than
   /// `tolerance` from its written place. The work of a run then does not depend on how finely its path was cut.
   void join_passes(double tolerance);
+
+  /// Lengthens the wait before a layer.
+  void delay(std::size_t layer, double seconds);
 
   /// An input error that names the pass's line in the path's file.
   [[nodiscard]] Error error(const Pass& pass, std::string_view message) const;

@@ -1,5 +1,6 @@
 #include "fem/process/substrate.h"
 
+#include <Eigen/Geometry>
 #include <algorithm>
 
 #include "core/text.h"
@@ -40,7 +41,32 @@ ClosedSurface surface_of_stl(const Case& input, int dimension, const Point& shif
   return surface;
 }
 
-std::vector<ConvexPolytope> polytopes_of_mesh(const Case& input, int dimension, const Point& shift) {
+/// The faces that only one of the simplices has.
+std::vector<Triangle> unshared_faces(std::span<const std::int32_t> simplices, std::span<const Point> points,
+                                     int dimension) {
+  std::vector<std::array<std::int32_t, 3>> faces;
+  for (std::size_t first = 0; first < simplices.size(); first += dimension + 1) {
+    for (int apex = 0; apex <= dimension; ++apex) {
+      std::array face{-1, -1, -1};
+      for (int i = 0; i < dimension; ++i) face[i] = simplices[first + (apex + 1 + i) % (dimension + 1)];
+      std::ranges::sort(face, std::greater{});
+      faces.push_back(face);
+    }
+  }
+  std::ranges::sort(faces);
+  std::vector<Triangle> triangles;
+  for (const auto& face : faces) {
+    if (std::ranges::equal_range(faces, face).size() > 1) continue;
+    const Point& a = points[face[0]];
+    const Point& b = points[face[1]];
+    triangles.push_back({a, b, dimension == 3 ? points[face[2]] : Point{a[0], a[1], 1}});
+    if (dimension == 2) triangles.push_back({b, Point{b[0], b[1], 1}, Point{a[0], a[1], 1}});
+  }
+  return triangles;
+}
+
+std::pair<std::vector<ConvexPolytope>, std::vector<Triangle>> polytopes_and_faces(const Case& input, int dimension,
+                                                                                  const Point& shift) {
   const auto placed = placement(input, dimension, shift);
   GmshMesh mesh = read_gmsh_mesh(input.text(mesh_file));
   // A quadrilateral or a hexahedron is split around its diagonal.
@@ -52,15 +78,16 @@ std::vector<ConvexPolytope> polytopes_of_mesh(const Case& input, int dimension, 
     for (const int corner : split) simplices.push_back(mesh.boxes[dimension][first + corner]);
   }
   std::vector<ConvexPolytope> polytopes;
+  std::ranges::transform(mesh.points, mesh.points.begin(), placed);
   std::vector<Point> corners(dimension + 1);
   for (auto point = simplices.begin(); point != simplices.end();) {
-    for (Point& corner : corners) corner = placed(mesh.points[*point++]);
+    for (Point& corner : corners) corner = mesh.points[*point++];
     if (ConvexPolytope polytope = ConvexPolytope::simplex(corners); !polytope.faces.empty())
       polytopes.push_back(std::move(polytope));
   }
   if (polytopes.empty() || (dimension == 2 && mesh.boxes[3].size() + mesh.simplices[3].size() > 0))
     throw input.error(mesh_file, "this is not a {}D mesh; if it has physical groups, put its cells in one", dimension);
-  return polytopes;
+  return {std::move(polytopes), unshared_faces(simplices, mesh.points, dimension)};
 }
 
 }  // namespace
@@ -83,8 +110,9 @@ Substrate::Substrate(const Case& input, int dimension) {
     throw input.error(size, "the shape comes from substrate.mesh; remove this key");
   if (input.has(mesh_file) && lower(input.text(mesh_file)).ends_with(".stl")) {
     bounds = surface.emplace(surface_of_stl(input, dimension, corner)).bounds;
+    skin = surface->triangles();
   } else if (input.has(mesh_file)) {
-    polytopes = polytopes_of_mesh(input, dimension, corner);
+    std::tie(polytopes, skin) = polytopes_and_faces(input, dimension, corner);
   } else {
     const auto& sides = input.numbers(size, dimension);
     Box box{corner, corner};
@@ -95,6 +123,25 @@ Substrate::Substrate(const Case& input, int dimension) {
   std::vector<Box> boxes;
   for (const ConvexPolytope& polytope : polytopes) bounds.widen(boxes.emplace_back(polytope.bounds));
   index_ = BoxIndex(boxes);
+  orient_skin(dimension);
+}
+
+void Substrate::orient_skin(int dimension) {
+  constexpr double aside = 100 * length_tolerance;
+  std::vector<Triangle> outer;
+  for (const auto& [a, b, c] : skin) {
+    const Eigen::Vector3d first(a.data());
+    const Eigen::Vector3d normal =
+        (Eigen::Vector3d(b.data()) - first).cross(Eigen::Vector3d(c.data()) - first).normalized();
+    const auto has_material = [&](double side) {
+      Point place{};
+      for (int i = 0; i < dimension; ++i) place[i] = (a[i] + b[i] + c[i]) / 3 + side * aside * normal[i];
+      return holds(place);
+    };
+    if (const bool behind = has_material(-1); behind != has_material(1))
+      outer.push_back(behind ? Triangle{a, b, c} : Triangle{a, c, b});
+  }
+  skin = std::move(outer);
 }
 
 bool Substrate::holds(const Point& place) const {

@@ -17,10 +17,15 @@ struct Substrate {
   Box bounds = Box::empty();
   std::vector<ConvexPolytope> polytopes;
   std::optional<ClosedSurface> surface;  ///< in place of the polytopes
+  /// The surface of one that is not a box, with normals that point out. In 2D it stands on the outline, 1 m high.
+  std::vector<Triangle> skin;
 
   [[nodiscard]] bool holds(const Point& place) const;
 
 private:
+  /// Keeps those triangles of the skin that have material on one side only, and turns them.
+  void orient_skin(int dimension);
+
   BoxIndex index_;  ///< of the polytopes
 };
 

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "fem/thermal/mesh/mesh.h"
+#include "fem/thermal/mesh/lattice.h"
 
 namespace lamina::thermal {
 
 /// What a run will take on one core, by counts of its work and the rates in docs/performance.md.
 struct RunCost {
-  double steps = 0;
   double node_updates = 0;
   double seconds = 0;
+  double in_waits = 0;  ///< of those seconds
   double bytes = 0;
 };
 
-/// With so many field files. Collective.
-[[nodiscard]] RunCost estimate_cost(const Mesh& mesh, const Process& process, double frames);
+/// With so many field files, if no wait is lengthened.
+[[nodiscard]] RunCost estimate_cost(const Lattice& lattice, const Process& process, bool with_levels, double frames);
 
 }  // namespace lamina::thermal

@@ -15,7 +15,7 @@ public:
     const thermal::Process process(input);
     const thermal::Mesh mesh = thermal::make_mesh(process, Communicator::self());
     end_ = process.end_time;
-    for (thermal::HeatSolver run(mesh, process, true); !run.is_done();) run.advance({}, {this});
+    for (thermal::HeatSolver run(mesh, process, true); !run.is_done();) run.advance({this});
   }
 
   bool wants(double time) override { return time == end_; }

@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "tests/fem/deposition.h"
+#include "tests/fem/end_fields.h"
 
 namespace lamina::test {
 namespace {
@@ -72,6 +73,23 @@ TEST(ThermalSolver, StefanFrontMovesAsNeumannFound) {
   EXPECT_NEAR(columns_of(run.result.files.at("melt_pool.csv"))[1].back(), 315.703, 4);
   EXPECT_NEAR(run.probes[1].back() - 273.15,
               1 - std::erf(0.16 / std::sqrt(20.0)) / std::erf(0.315703 / std::sqrt(20.0)), 0.004);
+}
+
+TEST(ThermalSolver, FreezingFrontHasNeumannsSpeedAndGradient) {
+  // With a Stefan number of 3.5, λ = 0.9576. The front has the speed R = 2 λ² α / x, and the gradient ρ L R / k.
+  EndFields end(plate(0.01, 0.001,
+                      alloy(30, 700, 8000) + ", solidus='1399 °C', liquidus='1401 °C', latent_heat='280 kJ/kg'",
+                      {"substrate.initial_temperature=1402°C", "faces.left.temperature=0°C", "end_time=4s",
+                       "mesh.cell_size=['0.125 mm', '1 mm']", "output.interval=4s"}));
+  Values ratios(2);
+  for (int node = 24; node < 56; ++node) {
+    const double speed = 2 * 0.9576 * 0.9576 * 30 / (700 * 8000) / (node * 0.125e-3);
+    auto found = end.near({node * 0.125e-3, 0, 0});
+    ratios = {ratios[0] + found["front_speed"] / speed / 32,
+              ratios[1] + found["gradient"] / (8000 * 280e3 * speed / 30) / 32};
+  }
+  EXPECT_NEAR(ratios[0], 1, 0.01);
+  EXPECT_NEAR(ratios[1], 1, 0.07);  // just after a cell has frozen, the gradient is at the low end of its swing
 }
 
 TEST(ThermalSolver, MeltConductsBetterByItsFactor) {

@@ -32,14 +32,14 @@ Case block_case(const std::vector<std::string>& settings) {
 /// That job on all ranks, with the material that is there at a time.
 struct MeshedBlock {
   explicit MeshedBlock(double time, const std::vector<std::string>& settings = {}) : process(block_case(settings)) {
-    field.add({mesh.births.begin(), std::ranges::upper_bound(mesh.births, time, {}, &BirthEvent::time)}, 0);
+    field.grow_until(time, 0);
   }
 
   /// Calls `visit` with each owned DoF that has material, its place and its volume.
   void for_each_dof(const std::function<void(std::int32_t, const Point&, double)>& visit) const {
-    for (std::int32_t dof = 0; dof < std::ssize(field.enthalpy); ++dof) {
-      if (field.lumped.inverse_volume[dof] > 0)
-        visit(dof, mesh.points[field.lumped.dofs.node(dof)], 1 / field.lumped.inverse_volume[dof]);
+    for (std::int32_t dof = 0; dof < std::ssize(field.fine.enthalpy); ++dof) {
+      if (field.fine.inverse_volume[dof] > 0)
+        visit(dof, mesh.lattice.point(field.fine.dofs.node(dof)), 1 / field.fine.inverse_volume[dof]);
     }
   }
 
@@ -55,7 +55,7 @@ struct MeshedBlock {
 
   Process process;
   Mesh mesh{Lattice(process), process, Communicator::world()};
-  HeatField field{mesh, process};
+  HeatField field{mesh, process, false};
 };
 
 constexpr double before_the_start = -1;
@@ -138,7 +138,7 @@ TEST(ThermalPartsOnRanks, EachNodeHasOneOwnerAndInterfaceNodesHaveTwoUnknowns) {
   const Communicator& ranks = job.mesh.communicator;
   EXPECT_EQ(job.mesh.all_nodes, 21 * 11 * 17 + 11 * 3 * 2);
   EXPECT_EQ(ranks.sum(static_cast<double>(job.mesh.owned_cells)), 20 * 10 * 16 + 10 * 2 * 2);
-  EXPECT_EQ(ranks.sum(static_cast<double>(job.field.lumped.dofs.interface_nodes().size())), 11 * 3);
+  EXPECT_EQ(ranks.sum(static_cast<double>(job.field.fine.dofs.interface_nodes().size())), 11 * 3);
   double unknowns = 0;
   job.for_each_dof([&](std::int32_t, const Point&, double) { ++unknowns; });
   EXPECT_EQ(ranks.sum(unknowns), 21 * 11 * 17 + 11 * 3 * 3);
@@ -153,8 +153,8 @@ TEST(ThermalPartsOnRanks, OpenFacesFollowTheDeposit) {
   const auto area_at = [](double time) {
     const MeshedBlock job(time);
     double area = 0;
-    for (const BoundaryFaces& faces : job.field.lumped.boundaries) {
-      for (const BoundaryFaces::LumpedFace& face : faces.faces()) area += face.free_area;
+    for (const BoundaryFaces& faces : job.field.fine.boundaries) {
+      for (const BoundaryFaces::Entry& entry : faces.entries()) area += entry.face.free_area;
     }
     return job.mesh.communicator.sum(area) / (mm * mm);
   };
@@ -167,27 +167,28 @@ TEST(ThermalPartsOnRanks, OpenFacesFollowTheDeposit) {
 TEST(ThermalPartsOnRanks, MergingPlanesKeepsVolumeHeatAndALinearField) {
   MeshedBlock job(after_the_end);
   const auto linear = [](const Point& place) { return capacity * (100 + 5 * place[2] / mm); };
-  job.for_each_dof([&](std::int32_t dof, const Point& place, double) { job.field.enthalpy[dof] = linear(place); });
+  job.for_each_dof([&](std::int32_t dof, const Point& place, double) { job.field.fine.enthalpy[dof] = linear(place); });
   const auto heat = [&] {
-    return job.integral([&](std::int32_t dof, const Point&) { return job.field.enthalpy[dof]; });
+    return job.integral([&](std::int32_t dof, const Point&) { return job.field.fine.enthalpy[dof]; });
   };
   const double before = heat();
-  job.field.lumped.merge_planes(mm, job.field.enthalpy);
-  EXPECT_GT(job.mesh.communicator.sum(static_cast<double>(job.field.lumped.merged.size())), 0);
+  MergedPlanes planes(job.mesh, job.process, job.field.fine);
+  EXPECT_TRUE(planes.merge(mm));
   EXPECT_NEAR(job.volume() / (mm * mm * mm), 1620, 1e-8);
   EXPECT_NEAR(heat() / before, 1, 1e-12);
-  for (const auto& one : job.field.lumped.merged) job.field.enthalpy[one.dof] = 0;
-  job.field.lumped.interpolate_merged(job.field.enthalpy);
-  for (const auto& one : job.field.lumped.merged)
-    EXPECT_NEAR(job.field.enthalpy[one.dof] / linear(job.mesh.points[job.field.lumped.dofs.node(one.dof)]), 1, 1e-12);
+  for (const std::int32_t dof : planes.dofs()) {
+    const Index node = job.field.fine.dofs.node(dof);
+    EXPECT_NEAR(planes.enthalpy(node, 0) / linear(job.mesh.lattice.point(node)), 1, 1e-12);
+  }
 }
 
 TEST(ThermalPartsOnRanks, BeamLoadHasTheAbsorbedPowerAndTheBeamsCentre) {
   for (const std::string shape : {"gaussian", "top-hat"}) {
-    const MeshedBlock job(after_the_end, {"beam.shape=" + shape});
-    BeamLoad beam(job.mesh, job.process, job.field.lumped);
-    Values rates(job.field.enthalpy.size());
-    for (const auto& [dof, rate] : beam.at(job.process.path.passes()[1], 4.25)) rates[dof] += rate;
+    const MeshedBlock job(after_the_end, {"beam.shape=" + shape, "beam.spill=absorbed"});
+    BeamLoad beam(job.mesh, job.process, job.field.part, job.field.fine);
+    Values rates(job.field.fine.enthalpy.size());
+    beam.aim(job.process.path.passes()[1], 4.25);
+    beam.apply(1, rates);
     EXPECT_NEAR(job.integral([&](std::int32_t dof, const Point&) { return rates[dof]; }), 50, 1e-9);
     for (const auto& [axis, centre] : {std::pair(0, 12.5), std::pair(1, 5.0)}) {
       EXPECT_NEAR(job.integral([&, a = axis](std::int32_t dof, const Point& at) { return rates[dof] * at[a] / mm; }),
@@ -199,9 +200,7 @@ TEST(ThermalPartsOnRanks, BeamLoadHasTheAbsorbedPowerAndTheBeamsCentre) {
 TEST(ThermalPartsOnRanks, InterfaceNodeTakesTheMeanTemperatureByCapacity) {
   // Under the middle of the bead, equal volumes at 600 K and, with half the capacity, at 300 K.
   MeshedBlock job(after_the_end);
-  const auto temperature = job.field.temperature();
-  const std::int32_t node = job.mesh.node_at({10, 5, 16});
-  EXPECT_NEAR(job.mesh.communicator.max(node < 0 ? 0 : temperature[node]), 500, 1e-4);
+  EXPECT_NEAR(job.mesh.communicator.max(job.field.temperature({10, 5, 16})), 500, 1e-4);
 }
 
 TEST(ThermalPartsOnRanks, ShortAndLongStepsDampACosineAtItsEigenvalue) {
@@ -211,11 +210,11 @@ TEST(ThermalPartsOnRanks, ShortAndLongStepsDampACosineAtItsEigenvalue) {
     MeshedBlock job(before_the_start);
     const auto wave = [](const Point& place) { return std::cos(pi * place[0] / (20 * mm)); };
     job.for_each_dof([&](std::int32_t dof, const Point& place, double) {
-      job.field.enthalpy[dof] = capacity * (200 + 100 * wave(place));
+      job.field.fine.enthalpy[dof] = capacity * (200 + 100 * wave(place));
     });
     job.field.refresh(0);
     step(job.field);
-    return job.integral([&](std::int32_t dof, const Point& at) { return job.field.enthalpy[dof] * wave(at); }) /
+    return job.integral([&](std::int32_t dof, const Point& at) { return job.field.fine.enthalpy[dof] * wave(at); }) /
            (capacity * 100 * job.volume() / 2);
   };
   EXPECT_NEAR(amplitude_after([](HeatField& field) { field.take_short_steps(0, 0.01, 10, nullptr); }),

@@ -30,6 +30,7 @@ TEST(ThermalSolver, SlabIn3dFollowsThe2dReference) {
                                     "path.start=['11 mm', '1 mm']",
                                     "path.end=['46 mm', '1 mm']",
                                     "mesh.cell_size=['1 mm', '2 mm', '0.7 mm']",
+                                    "beam.spill=absorbed",
                                     "faces={front.kind='insulated', back.kind='insulated'}"};
   const Case flat = thermal_case("wall_2d");
   for (const std::string name : {"TC1", "TC2", "TC3", "P0", "P1", "P2", "P3"})
@@ -109,6 +110,8 @@ TEST(ThermalSolver, EveryBeamShapeHeatsByItsFormula) {
   EXPECT_NEAR(halves[0] / goldak(0.8, 2.4), 1, 0.02);
   EXPECT_NEAR(halves[1] / goldak(1.6, 2.4), 1, 0.02);
   EXPECT_NEAR(rises({"beam.shape=top-hat"})[0] * std::numbers::pi * 1e-6 * 0.5e-3, 1, 0.01);
+  EXPECT_NEAR(rises({"beam.shape=ring", "beam.inner_radius=0.3mm"})[0] * std::numbers::pi * 0.91e-6 * 0.5e-3, 1, 0.01);
+  EXPECT_NEAR(rises({"beam.shape=ring", "beam.inner_radius=0.6mm"})[0], 0, 1);
 }
 
 TEST(ThermalSolver, JetCoolsUnderTheNozzleAsNewtonsLawSays) {
@@ -178,16 +181,10 @@ TEST(ThermalOnRanks, Wall3dAgreesWithOneRank) {
   EXPECT_LT(shared.figure("energy_error"), 1e-10);
 }
 
-TEST(ThermalSolver, AbsorbedSpillIsTheDefault) {
-  const Case input = thermal_case("wall_2d", {"end_time=2s"});
-  EXPECT_EQ(Deposition(changed(input, {"beam.spill=absorbed"})).probes[1], Deposition(input).probes[1]);
-  EXPECT_THAT(complaint([&] { (void)changed(input, {"beam.spill=lost"}); }), HasSubstr("absorbed"));
-}
-
 TEST(ThermalSolver, MessagesCountInPlainWords) {
   const Deposition run(thermal_case("wall_2d", {"path.layers=1", "beam.power=10W", "end_time=5s", "output={}"}));
   EXPECT_THAT(run.result.report.notes, testing::Contains(HasSubstr("1 pass of 35 mm in all, in 1 layer;")));
-  EXPECT_THAT(run.result.report.cautions, testing::Contains(HasSubstr("100 % of the deposit never melts")));
+  EXPECT_THAT(run.result.report.cautions, testing::Contains(HasSubstr("100 % of the beads' contact area never melts")));
 }
 
 TEST(ThermalOnRanks, CheckGivesTheCellsAndForeseesTheWork) {

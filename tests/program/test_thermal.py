@@ -44,7 +44,7 @@ class Thermal(ProgramTest):
 
     def test_checkpoint_of_three_ranks_resumes_on_two_and_on_one(self):
         stored = ROOT / "tests" / "stored" / "v1"
-        block = ["thermal", "simulate", stored / "block.toml", "--resume"]
+        block = ["thermal", "simulate", stored / "block.toml", "--resume", "--set", "beam.spill=absorbed"]
         command = self.command(*block, "-o", "2", "--set", "output.checkpoint_interval=0.1s", ranks=3)
         with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             while not (self.folder / "2" / "checkpoint").exists() and process.poll() is None:

@@ -5,9 +5,10 @@
 
 namespace lamina::thermal {
 
-Result predict(const Case& input, const Job& job) {
+Result predict(const Case& given, const Job& job) {
+  const StoredSurrogate surrogate(given);
+  const Case& input = surrogate.asked;
   Result result(input);
-  const StoredSurrogate surrogate(input);
   const Stopwatch watch;
   const Process process(input);
   const Mesh mesh = make_mesh(process, job.ranks);

@@ -3,9 +3,10 @@
 
 namespace lamina::thermal {
 
-Result schedule(const Case& input, const Job& job) {
+Result schedule(const Case& given, const Job& job) {
+  const StoredSurrogate surrogate(given);
+  const Case& input = surrogate.asked;
   Result result(input);
-  const StoredSurrogate surrogate(input);
   const Process process(input);
   const Range powers = scheduled_range(input, process, surrogate);
   const Mesh mesh = make_mesh(process, job.ranks);

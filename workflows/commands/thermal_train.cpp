@@ -8,6 +8,8 @@
 namespace lamina::thermal {
 
 Result train(const Case& input, const Job& job) {
+  if (input.has(keys::interpass_temperature))
+    throw input.error(keys::interpass_temperature, "a surrogate must know its waits beforehand; give path.idle_time");
   const Case prepared = surrogate::with_preset(input, presets());
   const surrogate::Recipe recipe = recipe_for(prepared, input);
   FieldTrainingSet training_set(prepared);

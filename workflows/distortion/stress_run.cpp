@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "fem/distortion/grid_lines.h"
-#include "fem/thermal/point_sampler.h"
+#include "fem/thermal/monitors/point_sampler.h"
 #include "postprocess/encoding.h"
 #include "postprocess/vtk_series.h"
 #include "workflows/distortion/keys.h"

@@ -39,13 +39,25 @@ void add_layers(const RunState& state, const Process& process, Result& result) {
   Table table{{"layer", units::number, {}},
               {"start", units::time, {}},
               {"mean_interlayer", units::temperature, {}},
-              {"max_interlayer", units::temperature, {}}};
+              {"max_interlayer", units::temperature, {}},
+              {"wait", units::time, {}}};
   for (std::size_t layer = 0; layer < state.interlayer.size(); ++layer) {
-    const std::array row{static_cast<double>(layer + 1), process.path.passes()[process.path.layers()[layer]].start_time,
-                         state.interlayer[layer][0], state.interlayer[layer][1]};
+    const std::size_t first = process.path.layers()[layer];
+    const double start = process.path.passes()[first].start_time;
+    const std::array row{static_cast<double>(layer + 1), start, state.interlayer[layer][0], state.interlayer[layer][1],
+                         start - (first > 0 ? process.path.passes()[first - 1].end_time : 0)};
     for (std::size_t i = 0; i < row.size(); ++i) table[i].values.push_back(row[i]);
   }
   result.files["layers.csv"] = to_csv(table);
+  if (std::isfinite(process.interpass_temperature) && state.interlayer.size() > 1) {
+    const auto waits = std::span(table[4].values).subspan(1);
+    result.report.answer.push_back(fmt::format("To cool to {}, layers wait from {} to {}; the job takes {}.",
+                                               units::temperature.format(process.interpass_temperature),
+                                               rough_time(std::ranges::min(waits)), rough_time(std::ranges::max(waits)),
+                                               rough_time(process.path.end_time())));
+    result.report.parts.emplace_back(post::Plot{
+        "Wait before each layer", {"layer"}, {"wait", units::time}, {{"wait", table[0].values, table[4].values}}});
+  }
   if (state.interlayer.size() < 3) return;
   result.report.parts.emplace_back(
       post::Plot{"Interlayer temperature",
@@ -56,15 +68,80 @@ void add_layers(const RunState& state, const Process& process, Result& result) {
 }
 
 void add_deposit(const HeatSolver& solver, Result& result) {
-  const Process& process = solver.process();
-  const double mass = process.alloys.back().density * solver.mesh().communicator.sum(solver.field().deposited_volume);
-  const double unfused = solver.history()->unfused_share();
-  result.summary.update({{"deposited_mass_kg", mass}, {"unfused_percent", 100 * unfused}});
+  double volume = 0;
+  for (const BirthEvent& birth : solver.field().part.born())
+    volume += solver.mesh().lattice.volume(birth.cell) * birth.samples / Cell::all_samples;
+  const double mass = solver.process().alloys.back().density * volume;
+  result.summary["deposited_mass_kg"] = mass;
   result.report.answer.push_back(fmt::format("Deposited {:.4g} g.", 1e3 * mass));
-  if (unfused > 0.01 && std::isfinite(process.alloys.back().liquidus))
-    result.report.cautions.push_back(
-        fmt::format("{} of the deposit never melts; the field \"unfused\" shows where.", percent_text(100 * unfused)));
-  add_layers(solver.state(), process, result);
+  add_layers(solver.state(), solver.process(), result);
+}
+
+void add_fixtures(const RunState& state, const Process& process, Result& result) {
+  post::Plot plot{"Fixtures", {"time", units::time}, {"temperature", units::temperature}, {}};
+  for (std::size_t body = 0; body < process.fixtures.bodies.size(); ++body) {
+    const Fixtures::Body& own = process.fixtures.bodies[body];
+    const double heat = state.fixtures.back()[body].heat;
+    const double temperature = state.fixtures.back()[body].temperature;
+    result.summary["fixtures"][own.name] = {{"heat_J", heat}, {"end_temperature_K", temperature}};
+    result.report.answer.push_back(fmt::format("The fixture {} takes {} kJ, and ends at {}.", own.name,
+                                               units::number.format(heat / 1e3, 3),
+                                               units::temperature.format(temperature)));
+    if (!std::isfinite(own.heat_capacity)) continue;
+    post::Series& series = plot.series.emplace_back(post::Series{own.name, state.balance_times, {}});
+    for (const auto& bodies : state.fixtures) series.y.push_back(bodies[body].temperature);
+  }
+  if (!plot.series.empty()) result.report.parts.emplace_back(plot);
+}
+
+void add_absorbed(const HeatSolver& solver, Result& result) {
+  const Process& process = solver.process();
+  double offered = 0;
+  for (const Pass& pass : process.path.passes())
+    offered += process.beam.absorptivity * pass.power *
+               std::max(std::min(pass.end_time, process.end_time) - pass.start_time, 0.0);
+  const double percent = offered > 0 ? 100 * solver.state().balances.back().absorbed / offered : 100;
+  result.summary["absorbed_percent"] = percent;
+  if (percent < 99.5)
+    result.report.answer.push_back(
+        fmt::format("{} of the beam lands on the part, and the rest passes it by.", percent_text(percent)));
+}
+
+/// In millimetres, where the beam starts.
+std::vector<double> cell_sizes(const Process& process, const Lattice& lattice) {
+  const IndexBox heated = lattice.cells_in(process.heated_box(process.path.passes().front().from));
+  std::vector<double> sizes;
+  for (int axis = 0; axis < process.dimension; ++axis) {
+    const int cell = axis == process.up() ? heated.end[axis] - 1 : (heated.first[axis] + heated.end[axis]) / 2;
+    sizes.push_back(units::length.show(lattice.width(axis, std::clamp(cell, 0, lattice.cells_along(axis) - 1))));
+  }
+  return sizes;
+}
+
+std::string cells_text(const std::vector<double>& sizes) {
+  std::vector<std::string> texts;
+  for (const double size : sizes) texts.push_back(units::number.format(size, 3));
+  return fmt::format("{} mm", fmt::join(texts, " × "));
+}
+
+/// A pool's size is good to some percent from two cells in depth and three in the plan on; see docs/verification.md.
+void check_resolution(const Process& process, const Lattice& lattice, Result& result) {
+  const std::vector<double> sizes = cell_sizes(process, lattice);
+  const Json& pool = result.summary["melt_pool"];
+  const double depth = pool.at("max_depth_mm");
+  const double length = pool.at("max_length_mm");
+  const double across = std::min(length, pool.value("max_width_mm", length));
+  const double widest = std::max(sizes[0], sizes[process.up() - 1]);
+  // A pool that ends within half a cell of the layer's bottom leaves it open how much is bonded.
+  const bool is_marginal =
+      process.layer_height > 0 && std::abs(depth - units::length.show(process.layer_height)) < sizes.back() / 2;
+  if (across == 0 || (depth >= 2 * sizes.back() && across >= 3 * widest && !is_marginal)) return;
+  std::vector<double> needed(sizes.size(), std::min(across / 4, widest));
+  needed.back() = std::min(depth > 0 ? depth / 3 : INFINITY, sizes.back() / (is_marginal ? 2 : 1));
+  result.report.cautions.push_back(
+      fmt::format("Cells of {} are too large for this pool, so its size, the bonding and the freezing rates are rough. "
+                  "Cells of {} would resolve it.",
+                  cells_text(sizes), cells_text(needed)));
 }
 
 }  // namespace
@@ -72,6 +149,7 @@ void add_deposit(const HeatSolver& solver, Result& result) {
 void describe_job(const Process& process, const Mesh& mesh, Result& result) {
   const ScanPath& path = process.path;
   result.report.title = "Deposition";
+  result.summary["cell_size_mm"] = cell_sizes(process, mesh.lattice);
   result.report.notes.push_back(
       fmt::format("{} nodes in {}D; {} of {} in all, in {}; {}, with {} output times.", mesh.all_nodes,
                   process.dimension, counted(path.passes().size(), "pass", "passes"),
@@ -86,17 +164,13 @@ void describe_job(const Process& process, const Mesh& mesh, Result& result) {
 }
 
 void describe_cost(const Process& process, const Mesh& mesh, Result& result) {
-  const Lattice& lattice = mesh.lattice;
-  const IndexBox heated = lattice.cells_in(process.heated_box(process.path.passes().front().from));
-  std::vector<std::string> sizes;
-  for (int axis = 0; axis < process.dimension; ++axis) {
-    const int cell = std::min((heated.first[axis] + heated.end[axis]) / 2, lattice.cells_along(axis) - 1);
-    sizes.push_back(units::number.format(units::length.show(lattice.width(axis, cell)), 3));
-  }
-  const RunCost cost =
-      estimate_cost(mesh, process, static_cast<double>(result.input.integer(lamina::keys::field_frames)));
+  (void)fixture_conductances(mesh.filling.substrate, mesh.lattice, process);
+  const RunCost cost = estimate_cost(
+      mesh.lattice, process, mesh.levels > 0,
+      std::min(result.input.number(lamina::keys::field_frames), static_cast<double>(process.output_times().size())));
   result.summary["estimate"] = {{"node_updates", cost.node_updates}, {"seconds", cost.seconds}, {"bytes", cost.bytes}};
-  result.report.answer.push_back(fmt::format("Cells under the beam are {} mm.", fmt::join(sizes, " × ")));
+  result.report.answer.push_back(
+      fmt::format("Cells under the beam are {}.", cells_text(cell_sizes(process, mesh.lattice))));
   result.report.answer.push_back(fmt::format("On one core the run takes about {} and {} GB of memory.",
                                              rough_time(cost.seconds), units::number.format(cost.bytes / 1e9, 2)));
 }
@@ -106,6 +180,7 @@ void describe_deposition(const HeatSolver& solver, const RunOutput& output, Resu
   const RunState& state = solver.state();
   const auto [coldest, hottest] = state.temperatures;
   result.summary.update({{"nodes", solver.mesh().all_nodes},
+                         {"end_time_s", process.end_time},
                          {"steps", state.steps},
                          {"node_updates", solver.mesh().communicator.sum(solver.field().node_updates)},
                          {"passes", process.path.passes().size()},
@@ -120,7 +195,10 @@ void describe_deposition(const HeatSolver& solver, const RunOutput& output, Resu
         fmt::format("The pool passes the boiling point, {:.0f} K. A conduction model is not true there.", boiling));
   }
   output.describe(result);
+  check_resolution(process, solver.mesh().lattice, result);
+  add_absorbed(solver, result);
   if (process.layer_height > 0) add_deposit(solver, result);
+  add_fixtures(state, process, result);
   result.report.parts.emplace_back(energy_plot(state));
 }
 

@@ -1,9 +1,5 @@
 #include "workflows/thermal/restart.h"
 
-#include <cstring>
-
-#include "postprocess/encoding.h"
-#include "workflows/checkpoint.h"
 #include "workflows/thermal/schema.h"
 
 // Stored checkpoints hold these names.
@@ -14,10 +10,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSeries, times, values)
 namespace lamina::thermal {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IndexBox, first, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BodyState, temperature, heat)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extremes, least, most)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EnergyBalance, absorbed, fed, lost, stored)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunState, time, born_until, outputs, long_step, hottest_now, temperatures, steps,
-                                   balance_times, balances, interlayer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunState, time, born_until, next_output, long_step, hottest_now,
+                                                temperatures, steps, balance_times, balances, fixtures, interlayer,
+                                                delays, last_check)
 
 namespace {
 
@@ -41,71 +39,101 @@ void link_frames(const fs::path& from, const fs::path& to, std::size_t first, st
   }
 }
 
-/// This rank's DoFs, labelled with the box of the lattice that they lie in.
-std::vector<CheckpointBlock> blocks_of(HeatSolver& solver) {
-  constexpr std::size_t dofs_in_block = 100'000;  // a reader holds one block at a time
-  const std::vector<SavedDof> dofs = solver.save_dofs();
+/// Before version 4, all spill was absorbed, a run had 1,000 rows, and few meshes had levels.
+Json settings_of(const Json& state, const Case& given) {
+  if (state.contains("settings")) return state.at("settings");
+  Json settings = Json::object();
+  if (!given.has(keys::spill)) settings[keys::spill.name] = "absorbed";
+  if (!given.has(keys::interval)) settings[keys::interval.name] = fmt::format("{} s", Process(given).end_time / 1000);
+  if (!state.contains("leaves")) settings[keys::levels.name] = "0";
+  return settings;
+}
+
+std::vector<CheckpointBlock> blocks_of(HeatSolver& solver, const Bonding* bonding) {
+  std::vector<SavedPart> parts = solver.save();
+  if (bonding != nullptr) std::ranges::move(bonding->save(), std::back_inserter(parts));
   std::vector<CheckpointBlock> blocks;
-  for (std::size_t first = 0; first < dofs.size(); first += dofs_in_block) {
-    const auto some = std::span(dofs).subspan(first, std::min(dofs_in_block, dofs.size() - first));
-    blocks.push_back({nlohmann::json(solver.mesh().node_at.block()), std::string(post::bytes_of(some))});
+  for (SavedPart& part : parts) {
+    blocks.push_back({{{"kind", part.kind}}, std::move(part.bytes)});
+    if (part.nodes) blocks.back().label["nodes"] = nlohmann::json(*part.nodes);
   }
   return blocks;
 }
 
-void restore(const CheckpointFile& file, HeatSolver& solver) {
-  const Json& saved = file.state();
-  solver.rebuild_until(nlohmann::json(saved.at("course")).get<RunState>(), saved.contains("leaves"));
-  file.read_blocks(
-      [&](const Json& label) {
-        return !distortion::StressRun::is_own(label) &&
-               nlohmann::json(label).get<IndexBox>().overlaps(solver.mesh().node_at.block());
-      },
-      [&](std::string_view bytes) {
-        std::vector<SavedDof> dofs(bytes.size() / sizeof(SavedDof));
-        std::memcpy(dofs.data(), bytes.data(), dofs.size() * sizeof(SavedDof));
-        solver.restore_dofs(dofs);
-      });
-  solver.resume(nlohmann::json(saved.at("energy")).get<EnergyBalance>(), saved.value("leaves", std::vector<double>()));
-}
-
 }  // namespace
 
-void run_with_checkpoints(HeatSolver& solver, distortion::StressRun& stress, RunOutput& output, const Case& input,
-                          const Job& job) {
-  Checkpoint checkpoint(job, input.without(keys::checkpoint_interval.name).to_toml() + input.file_checksums());
-  const fs::path kept_frames = job.checkpoint.string() + ".fields";
-  std::size_t frames = 0;
-  if (const std::optional<CheckpointFile> file = checkpoint.open()) {
-    const auto series = nlohmann::json(file->state().at("logs")).get<std::vector<TimeSeries>>();
-    frames = series.back().times.size();
-    job.ranks.on_root([&] { link_frames(kept_frames, job.folder, 0, frames); });
-    output.restore(series);
-    restore(*file, solver);
-    stress.restore(*file);
+Restart::Restart(const Case& given, const Job& job)
+    : job_(job),
+      checkpoint_(job, given.without(keys::checkpoint_interval.name).to_toml() + given.file_checksums()),
+      file_(checkpoint_.open()),
+      input_(given) {
+  if (file_) settings_ = settings_of(file_->state(), given);
+  for (const auto& [name, value] : settings_.items())
+    input_ = input_.with(name, value.get<std::string>(), job.checkpoint.string());
+}
+
+RunState Restart::state(const Process& process) const {
+  if (!file_) return {};
+  const Json& saved = file_->state().at("course");
+  auto state = nlohmann::json(saved).get<RunState>();
+  if (saved.contains("outputs")) {
+    state.next_output = process.output_times().at(saved.at("outputs"));
+    state.fixtures.resize(state.balances.size());
   }
+  return state;
+}
+
+void Restart::restore(const CheckpointFile& file, HeatSolver& solver, const Followers& followers) const {
+  const Json& saved = file.state();
+  followers.output.restore(nlohmann::json(saved.at("logs")).get<std::vector<TimeSeries>>());
+  std::string kind = "earlier dofs";  // whose label, if they have one, is their box
+  file.read_blocks(
+      [&](const Json& label) {
+        kind = label.value("kind", "earlier dofs");
+        const Json& nodes = label.contains("nodes") ? label.at("nodes") : label;
+        return !distortion::StressRun::is_own(label) &&
+               (!nodes.contains("first") ||
+                nlohmann::json(nodes).get<IndexBox>().overlaps(solver.field().fine.dofs.box()) ||
+                solver.mesh().communicator.is_root());
+      },
+      [&](std::string_view bytes) {
+        const SavedPart part{kind, std::string(bytes)};
+        solver.restore(part);
+        if (followers.bonding != nullptr) followers.bonding->restore(part);
+      });
+  solver.resume(nlohmann::json(saved.at("energy")).get<EnergyBalance>());
+  if (followers.bonding != nullptr) followers.bonding->watched_from = saved.value("bonding_from", solver.state().time);
+  followers.stress.restore(file);
+}
+
+void Restart::run(HeatSolver& solver, const Followers& followers) {
+  RunOutput& output = followers.output;
+  if (file_) restore(*file_, solver, followers);
+  const fs::path kept_frames = job_.checkpoint.string() + ".fields";
+  std::size_t frames = output.field_files();
+  job_.ranks.on_root([&] { link_frames(kept_frames, job_.folder, 0, frames); });
   const auto state = [&] {
-    const std::vector<TimeSeries> series = output.save();
-    job.ranks.on_root([&] { link_frames(job.folder, kept_frames, frames, series.back().times.size()); });
-    frames = series.back().times.size();
+    job_.ranks.on_root([&] { link_frames(job_.folder, kept_frames, frames, output.field_files()); });
+    frames = output.field_files();
     Json saved{{"course", nlohmann::json(solver.state())},
                {"energy", nlohmann::json(solver.field().energy())},
-               {"logs", nlohmann::json(series)}};
-    if (const auto leaves = solver.save_levels()) saved["leaves"] = *leaves;
-    stress.save_to(saved);
+               {"logs", nlohmann::json(output.save())},
+               {"settings", settings_},
+               {"bonding_from", followers.bonding != nullptr ? followers.bonding->watched_from : 0}};
+    followers.stress.save_to(saved);
     return saved;
   };
 
-  output.follow(solver);
-  Progress progress = job.progress("depositing");
-  const Observers histories = output.histories();
-  const Observers pictures = stress.shown_with(output.pictures());
-  for (const double interval = input.number(keys::checkpoint_interval); !solver.is_done();
-       progress.update(solver.state().time / solver.process().end_time)) {
-    if (solver.can_be_saved() && stress.can_be_saved())
-      checkpoint.offer(interval, state, [&] { return stress.saved_with(blocks_of(solver)); });
-    solver.advance(histories, pictures);
-    stress.follow();
+  const auto done = [&] { return solver.state().time / solver.process().end_time; };
+  Progress progress = job_.progress("depositing");
+  progress.resume_at(done());
+  const Observers pictures = followers.stress.shown_with(output.pictures());
+  for (const double interval = input_.number(keys::checkpoint_interval); !solver.is_done(); progress.update(done())) {
+    if (solver.can_be_saved() && followers.stress.can_be_saved())
+      checkpoint_.offer(interval, state,
+                        [&] { return followers.stress.saved_with(blocks_of(solver, followers.bonding)); });
+    solver.advance(pictures);
+    followers.stress.follow();
   }
 }
 

@@ -2,12 +2,11 @@
 
 #include <optional>
 
-#include "fem/thermal/heat_solver.h"
-#include "fem/thermal/melt_pool.h"
-#include "fem/thermal/mesh/mesh.h"
-#include "postprocess/movie.h"
+#include "fem/thermal/monitors/melt_pool.h"
+#include "fem/thermal/monitors/probes.h"
 #include "postprocess/vtk_series.h"
 #include "workflows/in_situ.h"
+#include "workflows/thermal/section_camera.h"
 
 namespace lamina::thermal {
 
@@ -25,22 +24,20 @@ public:
   RunOutput(const Case& input, const Process& process, const Mesh& mesh, const Job& job,
             Shown shown = Shown::everywhere);
 
-  /// These need only the probes' points and those near the beam, at every output time.
-  [[nodiscard]] Observers histories() { return {&probes_, &melt_pool_}; }
+  [[nodiscard]] Monitors monitors();
   /// These need whole fields, at a few times.
   [[nodiscard]] Observers pictures();
-  [[nodiscard]] Observers all();
-  [[nodiscard]] std::vector<std::int32_t> probed_points() const { return probes_.points(); }
+  [[nodiscard]] const std::vector<Index>& probed_nodes() const { return probes_.points.nodes(); }
+  [[nodiscard]] MeltPool& melt_pool() { return melt_pool_; }
 
-  /// Lets the solver leave out what `histories` do not read.
-  void follow(HeatSolver& solver) { melt_pool_.look_only_at(solver.show_only(probed_points())); }
   void restore(const std::vector<TimeSeries>& saved);
+  [[nodiscard]] std::size_t field_files() { return files_ ? files_->series().times.size() : 0; }
 
   // These are collective.
-  /// The series of the probes, the melt pool, the movie and the field files, in this order.
+  /// The series of the probes, the melt pool, the movie and the field files, and the peaks of the first two.
   [[nodiscard]] std::vector<TimeSeries> save();
   [[nodiscard]] Table probe_table() const;
-  [[nodiscard]] PoolHistory pool_history() const { return melt_pool_.history(mesh_.communicator); }
+  [[nodiscard]] PoolHistory pool_history() const { return melt_pool_.history(); }
   [[nodiscard]] std::optional<post::Movie> movie(std::string title) const;
   /// Adds `probes.csv`, `melt_pool.csv`, their plots and the movie.
   void describe(Result& result) const;
@@ -48,15 +45,17 @@ public:
 
 private:
   /// Null for an observer that the run does not have.
-  [[nodiscard]] std::array<TimeSeries*, 4> series();
+  [[nodiscard]] std::array<TimeSeries*, 6> series();
+  void describe_probes(Result& result) const;
+  void describe_pool(Result& result) const;
 
   const Process& process_;
   const Mesh& mesh_;
   std::vector<std::string> names_;
-  post::Probes probes_;
+  Probes probes_;
   MeltPool melt_pool_;
   std::optional<post::VtkSeries> files_;
-  std::optional<post::Camera> camera_;
+  std::optional<SectionCamera> camera_;
   std::unique_ptr<post::Catalyst> catalyst_;
 };
 

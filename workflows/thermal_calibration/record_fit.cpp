@@ -25,7 +25,7 @@ Case starting_case(const Case& given, const std::vector<Range>& ranges) {
   const Case input = within(given, ranges);
   const Process process(input);
   return input.with(keys::cell_size.name, {process.cell_size.begin(), process.cell_size.begin() + process.dimension})
-      .with({{keys::end_time.name, process.end_time}, {keys::interval.name, process.interval}});
+      .with({{keys::end_time.name, process.end_time}});
 }
 
 void check_overlap(const std::vector<Record>& records, const Case& start, const std::vector<Range>& ranges) {

@@ -59,10 +59,10 @@ RecordMisfit::RecordMisfit(Case input, std::vector<Record> records, const Solved
 
 RecordMisfit::Solved RecordMisfit::solve(const Case& input, const Communicator& ranks) {
   const Process process(input);
-  const Mesh mesh = make_mesh(process, ranks);
+  const Mesh mesh = make_mesh(process, ranks, Listing::if_needed);
   RunOutput output(input, process, mesh, {});
   Progress silent;
-  simulate(mesh, process, output.histories(), silent);
+  simulate(mesh, process, output.monitors(), {}, silent);
   Solved solved{output.probe_table(), output.pool_history().table(), {}};
   for (const double time : solved.pool[0].values) {
     const Pass& pass = process.path.passes()[process.path.pass_at(time)];

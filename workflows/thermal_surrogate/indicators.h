@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fem/thermal/melt_pool.h"
+#include "fem/thermal/monitors/melt_pool.h"
 #include "workflows/thermal_surrogate/field_model.h"
 
 namespace lamina::thermal {

@@ -23,18 +23,18 @@ std::array<double, 2> spread_of(const Depths& depths) {
 
 Depths solved_depths(const Case& input, const Mesh& mesh, const Job& job) {
   const Process process(input);
-  MeltPool pool(process);
+  MeltPool pool(mesh, process);
   Progress progress = job.progress("confirming with the solver");
-  simulate(mesh, process, {&pool}, progress);
-  return layer_depths(pool.history(job.ranks), process);
+  simulate(mesh, process, {&pool}, {}, progress);
+  return layer_depths(pool.history(), process);
 }
 
 Depths predicted_depths(const Case& input, const StoredSurrogate& surrogate, const Mesh& mesh) {
   const Process process(input);
-  MeltPool pool(process);
+  MeltPool pool(mesh, process);
   Progress silent;
   SurrogateRun(surrogate.at(input), mesh, process).run({&pool}, {}, surrogate.pool, {}, silent);
-  return layer_depths(pool.history(mesh.communicator), process);
+  return layer_depths(pool.history(), process);
 }
 
 /// How much deeper each layer's pool gets for one more watt, by the surrogate.

@@ -60,7 +60,7 @@ void predict_alone(const StoredSurrogate& surrogate, const Process& process, con
   RunOutput output(input, process, mesh, job);
   SurrogateRun prediction(surrogate.at(input), mesh, process);
   Progress progress = job.progress("predicting");
-  prediction.run(output.histories(), output.probed_points(), surrogate.pool, output.pictures(), progress);
+  prediction.run(output.monitors(), output.probed_nodes(), surrogate.pool, output.pictures(), progress);
   result.summary["seconds"]["predict"] = seconds_of(watch, job);
   const double coldest = job.ranks.min(prediction.coldest());
   describe(output, surrogate, mesh, coldest, job.ranks.max(prediction.hottest()), result);

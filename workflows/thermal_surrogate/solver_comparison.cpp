@@ -41,14 +41,12 @@ SolverComparison::SolverComparison(const Case& input, const Process& process, co
     : solver(input, process, mesh, job, RunOutput::Shown::in_report), surrogate(input, process, mesh, job) {
   SurrogateRun prediction(model, mesh, process);
   DifferenceObserver difference(prediction, surrogate.pictures());
-  Observers observers = solver.all();
-  observers.push_back(&difference);
   const Stopwatch watch;
   Progress progress = job.progress("running the solver beside the surrogate");
-  simulate(mesh, process, observers, progress);
+  simulate(mesh, process, solver.monitors(), {&difference}, progress);
   solver_seconds = mesh.communicator.max(watch.seconds() - difference.seconds);
   Progress silent;
-  prediction.run(surrogate.histories(), surrogate.probed_points(), pool, {}, silent);
+  prediction.run(surrogate.monitors(), surrogate.probed_nodes(), pool, {}, silent);
   surrogate_seconds = mesh.communicator.max(watch.seconds()) - solver_seconds;
   hottest_in_solver = mesh.communicator.max(difference.hottest);
   hottest = mesh.communicator.max(prediction.hottest());

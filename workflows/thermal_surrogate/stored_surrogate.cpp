@@ -47,6 +47,12 @@ std::vector<std::string> check_ranges(const Case& input, const std::vector<Range
   return cautions;
 }
 
+/// Models that do not say what becomes of the beam's spill are from when it was always absorbed.
+Case as_trained(const Case& input, const StoredModel& stored) {
+  if (stored.description.contains("spill") || input.has(keys::spill)) return input;
+  return input.with(keys::spill, {"absorbed"}, "the model");
+}
+
 }  // namespace
 
 std::string geometry_checksums(const Case& input) {
@@ -58,10 +64,13 @@ Case case_of_model(const std::filesystem::path& folder) {
 }
 
 StoredSurrogate::StoredSurrogate(const Case& input)
-    : stored(input.text(keys::model), "thermal"), ranges(ranges_from(stored.description.at("settings"))) {
+    : stored(input.text(keys::model), "thermal"),
+      asked(as_trained(input, stored)),
+      ranges(ranges_from(stored.description.at("settings"))) {
   const Json& sizes = stored.description.at("largest_pool_m");
   pool = {sizes.at(0), sizes.at(1), sizes.at(2)};
-  check_unlearned_keys(input, stored, ranges);
+  stored.input = as_trained(stored.input, stored);
+  check_unlearned_keys(asked, stored, ranges);
   cautions = check_ranges(input, ranges);
   const Json replaced = stored.description.value("replaced_settings", Json::object());
   for (const Range& range : ranges) {

@@ -18,6 +18,7 @@ struct StoredSurrogate {
   [[nodiscard]] FieldModel at(const Case& input) const;
 
   StoredModel stored;
+  Case asked;  ///< the case, with the defaults under which the model was trained
   std::vector<Range> ranges;
   PoolSize pool;
   std::vector<std::string> cautions;

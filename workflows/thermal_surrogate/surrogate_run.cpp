@@ -1,6 +1,7 @@
 #include "workflows/thermal_surrogate/surrogate_run.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace lamina::thermal {
 
@@ -8,37 +9,68 @@ SurrogateRun::SurrogateRun(FieldModel model, const Mesh& mesh, const Process& pr
     : model_(std::move(model)),
       mesh_(mesh),
       process_(process),
-      cell_births_(mesh.birth_times()),
-      point_births_(mesh.points.size(), std::numeric_limits<double>::infinity()),
-      is_born_(cell_births_.size()),
-      temperature_(mesh.points.size()) {
-  for (std::size_t cell = 0; cell < cell_births_.size(); ++cell) {
-    for (const std::int32_t point : mesh.view().cell(cell))
-      point_births_[point] = std::min(point_births_[point], cell_births_[cell]);
+      part_(mesh.filling),
+      is_born_(mesh.cells.size()),
+      temperature_(mesh.points.size(), NAN) {
+  for (const Index& node : mesh.nodes)
+    point_births_.push_back(has_material(part_.cells, node, mesh.dimension) ? -INFINITY : INFINITY);
+  for (const BirthEvent& birth : mesh.filling.births) {
+    for (std::size_t corner = 0; corner < mesh.view().corners_per_cell(); ++corner) {
+      if (const std::int32_t point = mesh.node_at(corner_of(birth.cell, corner)); point >= 0)
+        point_births_[point] = std::min(point_births_[point], birth.time);
+    }
   }
 }
 
-FieldView SurrogateRun::view(double time, std::span<const std::int32_t> points, std::span<const double> values) {
-  for (std::size_t cell = 0; cell < is_born_.size(); ++cell)
-    is_born_[cell] = cell_births_[cell] < time - time_tolerance ? 1 : 0;
+void SurrogateRun::move_to(double time) {
+  if (time < time_) part_ = GrowingPart(mesh_.filling);
+  time_ = time;
+  part_.grow_until(std::nextafter(time - time_tolerance, -1));
+  std::ranges::fill(temperature_, NAN);
+}
+
+void SurrogateRun::take(std::span<const std::int32_t> points, std::span<const double> values) {
   const double floor = process_.coldest();
-  for (std::size_t point = 0; point < temperature_.size(); ++point)
-    temperature_[point] = point_births_[point] < time - time_tolerance ? floor : NAN;
   for (std::size_t i = 0; i < points.size(); ++i) {
     const double value = temperature_[points[i]] = std::max(values[i], floor);
     coldest_ = std::min(coldest_, value);
     hottest_ = std::max(hottest_, value);
   }
-  return mesh_.fields(time, temperature_, is_born_);
+}
+
+void SurrogateRun::find(std::vector<std::int32_t> points) {
+  std::erase_if(points, [&](std::int32_t point) {
+    return point < 0 || !is_born(point, time_) || !std::isnan(temperature_[point]);
+  });
+  for (const std::int32_t point : points) model_.ask(mesh_.points[point], time_);
+  if (!points.empty()) take(points, model_.answer());
 }
 
 FieldView SurrogateRun::whole_field(double time) {
-  std::vector<std::int32_t> points;
-  for (std::size_t point = 0; point < point_births_.size(); ++point) {
-    if (point_births_[point] < time - time_tolerance)
-      model_.ask(mesh_.points[points.emplace_back(static_cast<std::int32_t>(point))], time);
-  }
-  return view(time, points, model_.answer());
+  move_to(time);
+  std::vector<std::int32_t> all(mesh_.points.size());
+  std::iota(all.begin(), all.end(), 0);
+  find(std::move(all));
+  std::ranges::transform(mesh_.cells, is_born_.begin(),
+                         [&](const Index& cell) { return part_.cells(cell).samples > 0; });
+  return mesh_.fields(time, temperature_, is_born_);
+}
+
+double SurrogateRun::known_temperature(const Index& node) const {
+  const std::int32_t point = mesh_.node_at(node);
+  if (point < 0 || !is_born(point, time_)) return TimeSeries::unseen;
+  return std::isnan(temperature_[point]) ? process_.coldest() : temperature_[point];
+}
+
+void SurrogateRun::read(std::span<const Index> nodes, std::span<double> temperatures) {
+  std::vector<std::int32_t> points(nodes.size());
+  std::ranges::transform(nodes, points.begin(), std::cref(mesh_.node_at));
+  find(std::move(points));
+  std::ranges::transform(nodes, temperatures.begin(), [&](const Index& node) { return known_temperature(node); });
+}
+
+void SurrogateRun::read_near_pool(const IndexBox& nodes, std::span<double> temperatures) {
+  nodes.for_each([&](const Index& node) { temperatures[nodes.offset(node)] = known_temperature(node); });
 }
 
 void SurrogateRun::add_near_beam(double time, const PoolSize& pool, std::vector<std::int32_t>& points) const {
@@ -66,22 +98,26 @@ void SurrogateRun::add_near_beam(double time, const PoolSize& pool, std::vector<
   }
 }
 
-void SurrogateRun::run(const Observers& histories, const std::vector<std::int32_t>& points, const PoolSize& pool,
+void SurrogateRun::run(const Monitors& monitors, const std::vector<Index>& nodes, const PoolSize& pool,
                        const Observers& pictures, Progress& progress) {
   constexpr std::size_t times_at_once = 64;  // one call of the network serves them all
   const std::vector<double> times = process_.output_times();
+  std::vector<std::int32_t> points(nodes.size());
+  std::ranges::transform(nodes, points.begin(), std::cref(mesh_.node_at));
   for (std::size_t first = 0; first < times.size(); first += times_at_once) {
     const auto some = std::span(times).subspan(first, std::min(times_at_once, times.size() - first));
     std::vector<std::vector<std::int32_t>> asked;
     for (const double time : some) {
       add_near_beam(time, pool, asked.emplace_back(points));
-      std::erase_if(asked.back(), [&](std::int32_t point) { return point_births_[point] >= time - time_tolerance; });
+      std::erase_if(asked.back(), [&](std::int32_t point) { return point < 0 || !is_born(point, time); });
       for (const std::int32_t point : asked.back()) model_.ask(mesh_.points[point], time);
     }
     const std::vector<double> values = model_.answer();
     std::size_t used = 0;
     for (std::size_t i = 0; i < some.size(); used += asked[i++].size()) {
-      offer(histories, some[i], [&] { return view(some[i], asked[i], std::span(values).subspan(used)); });
+      move_to(some[i]);
+      take(asked[i], std::span(values).subspan(used));
+      for (Monitor* monitor : monitors) monitor->observe({*this, process_, time_, 0, true, time_, INFINITY});
       offer(pictures, some[i], [&] { return whole_field(some[i]); });
     }
     progress.update(some.back() / process_.end_time);

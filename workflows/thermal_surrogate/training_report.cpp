@@ -18,6 +18,7 @@ Json model_description(const FieldTrainingSet& training_set, const Result& resul
           {"result", "the temperature in K, where there is material"},
           {"dimension", training_set.dimension},
           {"settings", json_of(learned, input)},
+          {"spill", Beam(input, training_set.dimension).spills ? "passes" : "absorbed"},
           {"largest_pool_m", std::array{pool.length, pool.width, pool.depth}},
           {"geometry_files", geometry_checksums(input)},
           {"held_out", name_of(training_set.held_out)},

@@ -2,7 +2,7 @@
 
 #include "core/forward_model.h"
 #include "fem/thermal/heat_solver.h"
-#include "fem/thermal/melt_pool.h"
+#include "fem/thermal/monitors/melt_pool.h"
 #include "workflows/thermal/schema.h"
 
 namespace lamina::thermal {
@@ -88,11 +88,11 @@ void FieldTrainingSet::simulate_run(std::size_t run, const Communicator& ranks, 
   const Process process(case_of(run));
   const Mesh mesh = make_mesh(process, ranks);
   RowSampler sampler(process, sampling_plan(run, process, mesh), random_for(input_, "rows").fork(run));
-  MeltPool pool(process);
-  simulate(mesh, process, {&sampler, &pool}, progress);
+  MeltPool pool(mesh, process);
+  simulate(mesh, process, {&pool}, {&sampler}, progress);
   sampler.take(0, training);
   sampler.take(1, validation);
-  const PoolHistory sizes = pool.history(ranks);
+  const PoolHistory sizes = pool.history();
   largest_pool = {std::max(largest_pool.length, std::ranges::max(sizes.length)),
                   std::max(largest_pool.width, std::ranges::max(sizes.width)),
                   std::max(largest_pool.depth, std::ranges::max(sizes.depth))};

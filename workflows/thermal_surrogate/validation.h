@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fem/thermal/melt_pool.h"
+#include "fem/thermal/monitors/melt_pool.h"
 #include "workflows/job.h"
 #include "workflows/thermal_surrogate/row_sampler.h"
 

@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "fem/thermal/levels/block_tree.h"
-#include "fem/thermal/stepping/lumped_operator.h"
+#include "fem/thermal/stepping/node_geometry.h"
 
 namespace lamina::thermal {
 
@@ -19,38 +18,72 @@ struct Profile {
   }
 };
 
-/// The material of a block as one finite volume. Its volume, conducting areas and open faces are sums over its nodes.
-/// Pairs are for the two alloys, and side 2 a is the lower one along axis a.
-struct alignas(64) Block {
-  std::array<double, 2> potential{};
-  std::array<double, 2> gain{};  ///< in joules, since its last step
+/// Of a block in a `BlockTree`.
+struct Place {
+  int level = 0;
+  Index index{};
+};
+
+/// Material as one finite volume: sums over its nodes. Pairs are for the two alloys, and side 2 a is the lower one
+/// along axis a.
+struct FiniteVolume {
   std::array<double, 2> volume{};
-  Profile now;
   Point centre{};  ///< of its volume
+  Profile now;
   std::array<std::array<float, 6>, 2> area{};
-  std::array<float, 2> convection{}, free_area{};
+  std::array<OpenFace, 2> faces{};
   std::array<float, 3> face_moment{};  ///< Σ weight × (place - centre) over its open faces
   float face_weight = 0;
-
-  // What its nodes have not been told yet.
-  Profile peak;
-  float time_above = 0;
-
-  // Kept by `CoarseGraph`.
-  std::array<float, 6> inflow{};    ///< Σ W Δh through each side
-  std::array<float, 3> steepest{};  ///< |∂h/∂x| on the steeper side
-  std::array<float, 2> conductance{};
-  int pace = 0;
 
   [[nodiscard]] bool is_empty() const { return volume[0] == 0 && volume[1] == 0; }
   /// One that it has, if any.
   [[nodiscard]] std::size_t alloy() const { return volume[0] > 0 ? 0 : 1; }
 };
 
-/// A block of the tree as the sum of its children, which at level 1 are nodes. There is none if its material is in
-/// pieces that do not touch.
-[[nodiscard]] std::optional<Block> sum_of_children(const BlockTree& tree, std::int32_t number,
-                                                   std::span<const Block> blocks, const Mesh& mesh,
-                                                   const LumpedOperator& lumped, std::span<const double> enthalpy);
+struct Block {
+  /// Its children work, it stands for them, or a block above stands for it.
+  enum class State : std::uint8_t { open, leaf, covered };
+
+  Place place;
+  State state = State::open;
+  FiniteVolume sum = {};  ///< unless it is open
+
+  // While it is a leaf.
+  Profile peak = {};
+  float last_seen = 0;   ///< its temperature when the levels last adapted
+  float last_shown = 0;  ///< and when the history last looked at its nodes
+
+  // Kept by `CoarseGraph`.
+  std::array<float, 6> inflow{};    ///< Σ W Δh through each side
+  std::array<float, 3> steepest{};  ///< |∂h/∂x| on the steeper side
+  std::array<float, 2> conductance{};
+  std::array<std::int32_t, 2> unknown{};
+  int pace = 0;
+};
+
+/// Adds up the children of a block.
+class BlockSum {
+public:
+  explicit BlockSum(const IndexBox& children) : children_(children) {}
+
+  void add(const FiniteVolume& child, const Index& index);
+  void add_node(const std::array<NodeGeometry, 2>& alloys, const std::array<double, 2>& enthalpy, const Index& index,
+                const Point& place);
+  /// There is none if its material is in pieces that do not touch.
+  [[nodiscard]] std::optional<FiniteVolume> total() const;
+
+private:
+  /// Bit a of a child's corner is its side along axis a.
+  [[nodiscard]] unsigned corner_at(const Index& index) const;
+  template <class Areas>
+  void add_alloy(std::size_t alloy, double volume, double enthalpy, const Areas& areas, const OpenFace& face,
+                 const Index& index, const Point& centre);
+
+  FiniteVolume sum_;  ///< with moments about `origin_` for the centre, and heat for the enthalpy
+  IndexBox children_;
+  Point origin_{};
+  unsigned filled_ = 0;                ///< a bit for each corner
+  std::array<unsigned, 8> touched_{};  ///< the same, of those that each corner conducts to
+};
 
 }  // namespace lamina::thermal

@@ -1,6 +1,7 @@
 #include "fem/thermal/levels/coarse_graph.h"
 
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "core/table.h"
@@ -20,29 +21,29 @@ double limited_slope(double below, double above, bool has_below, bool has_above)
 
 /// From the block's `inflow`. Nowhere in its box does the enthalpy fall below 0.
 void find_slope(Block& block, const Box& box) {
+  FiniteVolume& sum = block.sum;
   double fall = 0;
   for (int a = 0; a < 3; ++a) {
-    const double area_below = block.area[0][2 * a] + block.area[1][2 * a];
-    const double area_above = block.area[0][2 * a + 1] + block.area[1][2 * a + 1];
+    const double area_below = sum.area[0][2 * a] + sum.area[1][2 * a];
+    const double area_above = sum.area[0][2 * a + 1] + sum.area[1][2 * a + 1];
     const double below = area_below > 0 ? -block.inflow[2 * a] / area_below : 0;
     const double above = area_above > 0 ? block.inflow[2 * a + 1] / area_above : 0;
     block.steepest[a] = static_cast<float>(std::max(std::abs(below), std::abs(above)));
-    const double slope = block.now.slope[a] = limited_slope(below, above, area_below > 0, area_above > 0);
-    fall += slope * (block.centre[a] - (slope > 0 ? box.low[a] : box.high[a]));
+    const double slope = sum.now.slope[a] = limited_slope(below, above, area_below > 0, area_above > 0);
+    fall += slope * (sum.centre[a] - (slope > 0 ? box.low[a] : box.high[a]));
   }
   block.inflow = {};
   const double least =
-      std::max(0.0, std::min(block.now.enthalpy[block.alloy()], block.now.enthalpy[block.volume[1] > 0 ? 1 : 0]));
-  for (int a = 0; fall > least && a < 3; ++a) block.now.slope[a] *= least / fall;
+      std::max(0.0, std::min(sum.now.enthalpy[sum.alloy()], sum.now.enthalpy[sum.volume[1] > 0 ? 1 : 0]));
+  for (int a = 0; fall > least && a < 3; ++a) sum.now.slope[a] *= least / fall;
 }
 
 }  // namespace
 
-CoarseGraph::CoarseGraph(const Process& process, std::span<const EnthalpyTable> tables)
-    : process_(process), tables_(tables) {
-  for (std::size_t i = 0; i < tables.size(); ++i) {
+CoarseGraph::CoarseGraph(const Process& process, FineNodes& fine, const Environment& environment)
+    : losses(1 + process.fixtures.bodies.size()), process_(process), fine_(fine), environment_(environment) {
+  for (std::size_t i = 0; i < process.alloys.size(); ++i) {
     const Alloy& alloy = process.alloys[i];
-    threshold_[i] = tables[i].enthalpy(process.threshold);
     most_conductivity_[i] = std::ranges::max(alloy.conductivity);
     most_transfer_[i] = process.surroundings.jet_convection +
                         4 * stefan_boltzmann * alloy.emissivity * std::pow(std::min(alloy.solidus, 2500.0), 3);
@@ -51,11 +52,14 @@ CoarseGraph::CoarseGraph(const Process& process, std::span<const EnthalpyTable> 
 
 void CoarseGraph::clear() {
   blocks_.clear();
-  links_.clear();
+  joints_.clear();
+  border_joints_.clear();
   borders_.clear();
   for (Pace& pace : paces_) {
-    pace.cells.clear();
+    pace.first = {};
     pace.links.clear();
+    pace.faces.clear();
+    pace.mixed.clear();
     pace.longest = INFINITY;
   }
 }
@@ -66,137 +70,193 @@ void CoarseGraph::add(Block& block) {
 }
 
 void CoarseGraph::link(Block& low, Block& high, std::size_t alloy, int axis, double area) {
-  const auto conductance = static_cast<float>(area / (high.centre[axis] - low.centre[axis]));
-  links_.push_back({&low, &high, conductance, static_cast<std::uint8_t>(alloy), static_cast<std::uint8_t>(axis)});
+  const auto conductance = static_cast<float>(area / (high.sum.centre[axis] - low.sum.centre[axis]));
+  joints_.push_back(
+      {&low, &high, 0, conductance, static_cast<std::uint8_t>(alloy), static_cast<std::uint8_t>(2 * axis + 1)});
   low.conductance[alloy] += conductance;
   high.conductance[alloy] += conductance;
 }
 
-void CoarseGraph::link(const Border& border) {
-  borders_.push_back(border);
-  border.block->conductance[border.alloy] += static_cast<float>(border.conductance);
+void CoarseGraph::link(Block& block, std::int32_t dof, std::size_t alloy, int side, double conductance) {
+  border_joints_.push_back({&block, nullptr, dof, static_cast<float>(conductance), static_cast<std::uint8_t>(alloy),
+                            static_cast<std::uint8_t>(side)});
+  block.conductance[alloy] += static_cast<float>(conductance);
 }
 
 // A step is a convex combination of old values while Δt Σ k W ≤ Σ ρ c V, summed over the alloys. The faces count
 // tenfold, since for them the step must be accurate and not only stable.
 double CoarseGraph::stable_step_of(const Block& block) const {
-  const bool is_mixed = block.volume[0] > 0 && block.volume[1] > 0;
+  const FiniteVolume& sum = block.sum;
+  const bool is_mixed = sum.volume[0] > 0 && sum.volume[1] > 0;
   double capacity = 0;
   double transfer = 0;
-  for (std::size_t alloy = 0; alloy < tables_.size(); ++alloy) {
-    const double least_capacity = 1 / tables_[alloy].max_inverse_capacity();
-    capacity += block.volume[alloy] * least_capacity;
-    transfer += block.conductance[alloy] *
-                    (is_mixed ? most_conductivity_[alloy] : tables_[alloy].max_diffusivity() * least_capacity) +
-                10 * (block.convection[alloy] + block.free_area[alloy] * most_transfer_[alloy]);
+  for (std::size_t alloy = 0; alloy < fine_.tables.size(); ++alloy) {
+    const EnthalpyTable& table = fine_.tables[alloy];
+    const OpenFace& face = sum.faces[alloy];
+    const double least_capacity = 1 / table.max_inverse_capacity();
+    capacity += sum.volume[alloy] * least_capacity;
+    transfer +=
+        block.conductance[alloy] * (is_mixed ? most_conductivity_[alloy] : table.max_diffusivity() * least_capacity) +
+        10 * (face.convection + face.contact + face.free_area * most_transfer_[alloy]);
   }
   return 0.98 * capacity / transfer;
 }
 
 // Faces at the distance d from the centre have about the area V / 2d, so R = 2 d² / (k V).
-double CoarseGraph::resistance_of(const Block& block) const {
-  if (block.face_weight == 0) return 0;
+double CoarseGraph::resistance_of(const FiniteVolume& block) const {
   const Alloy& alloy = process_.alloys[block.alloy()];
   double square = 0;
   for (const double moment : block.face_moment) square += std::pow(moment / block.face_weight, 2);
-  const double temperature = tables_[block.alloy()].temperature(block.now.enthalpy[block.alloy()]);
+  const double temperature = fine_.tables[block.alloy()].temperature(block.now.enthalpy[block.alloy()]);
   return 2 * square /
          (interpolate(alloy.temperatures, alloy.conductivity, temperature) * (block.volume[0] + block.volume[1]));
 }
 
-void CoarseGraph::finish(double fine_step) {
+void CoarseGraph::number_unknowns() {
+  std::int32_t count = 0;
+  for (Pace& pace : paces_) {
+    const auto [substrate, deposit, unused] = pace.first;
+    pace.first = {count, count + substrate, count + substrate + deposit};
+    count = pace.first[2];
+  }
+  for (auto* values : {&enthalpy_, &potential_, &inverse_volume_}) values->resize(count);
+  gain_.assign(count, 0);
   for (Block* block : blocks_) {
-    find_potentials(*block);
+    const FiniteVolume& sum = block->sum;
+    Pace& pace = paces_[block->pace];
+    for (const std::uint8_t alloy : {0, 1}) {
+      if (sum.volume[alloy] == 0) continue;
+      const std::int32_t unknown = block->unknown[alloy] += pace.first[alloy];
+      enthalpy_[unknown] = sum.now.enthalpy[alloy];
+      inverse_volume_[unknown] = 1 / sum.volume[alloy];
+      if (sum.faces[alloy].loses()) pace.faces.push_back({block, sum.faces[alloy], resistance_of(sum), unknown, alloy});
+    }
+    if (sum.volume[0] > 0 && sum.volume[1] > 0) pace.mixed.push_back(block->unknown);
+  }
+}
+
+void CoarseGraph::finish(double fine_step) {
+  paces_in_use_ = 0;
+  for (Block* block : blocks_) {
     const double stable = stable_step_of(*block);
     block->pace = std::clamp(std::ilogb(stable / fine_step), 0, static_cast<int>(paces_.size()) - 1);
+    paces_in_use_ = std::max<std::size_t>(paces_in_use_, block->pace + 1);
     Pace& pace = paces_[block->pace];
-    pace.cells.push_back({block, resistance_of(*block)});
     pace.longest = std::min(pace.longest, stable);
+    for (const std::size_t alloy : {0, 1})
+      block->unknown[alloy] = block->sum.volume[alloy] > 0 ? pace.first[alloy]++ : 0;
   }
-  for (const Link& link : links_) paces_[std::min(link.low->pace, link.high->pace)].links.push_back(link);
+  number_unknowns();
+  for (const Joint& joint : joints_) {
+    paces_[std::min(joint.low->pace, joint.high->pace)].links.push_back(
+        {joint.low->unknown[joint.alloy], joint.high->unknown[joint.alloy], joint.conductance});
+  }
+  for (const Joint& joint : border_joints_)
+    borders_.push_back({joint.low->unknown[joint.alloy], joint.dof, joint.conductance});
+  for (const Pace& pace : paces_) take_gains(pace);
 }
 
 double CoarseGraph::stable_step() const { return std::ranges::min(paces_ | std::views::transform(&Pace::longest)); }
 
-void CoarseGraph::find_potentials(Block& block) const {
-  auto& enthalpy = block.now.enthalpy;
-  if (block.volume[0] > 0 && block.volume[1] > 0)
-    equilibrate(tables_, enthalpy[0], enthalpy[1], 1 / block.volume[0], 1 / block.volume[1]);
-  for (const std::size_t alloy : {0, 1}) {
-    if (block.volume[alloy] > 0) block.potential[alloy] = tables_[alloy].potential(enthalpy[alloy]);
-  }
+double CoarseGraph::heat() const {
+  return std::transform_reduce(enthalpy_.begin(), enthalpy_.end(), inverse_volume_.begin(), 0.0, std::plus{},
+                               std::divides{});
 }
 
-// The faces' conductance G and the material's resistance R are in series: loss = G (T - T∞) / (1 + G R).
-void CoarseGraph::step_cell(const Cell& cell, double seconds) {
-  Block& block = *cell.block;
-  const Surroundings& air = process_.surroundings;
-  if (block.now.enthalpy[block.alloy()] > threshold_[block.alloy()]) block.time_above += static_cast<float>(seconds);
-  for (const std::size_t alloy : {0, 1}) {
-    if (block.volume[alloy] == 0) continue;
-    double gain = std::exchange(block.gain[alloy], 0);
-    if (block.face_weight > 0) {
-      const double temperature = tables_[alloy].temperature(block.now.enthalpy[alloy]);
-      const double free = (nozzle_ ? jet_convection(air, *nozzle_, block.centre) : 0) +
-                          radiative_transfer(air, process_.alloys[alloy].emissivity, temperature);
-      const double conductance = block.convection[alloy] + block.free_area[alloy] * free;
-      const double loss = seconds * conductance * (temperature - air.temperature) / (1 + conductance * cell.resistance);
-      gain -= loss;
-      lost += loss;
-    }
-    block.now.enthalpy[alloy] += gain / block.volume[alloy];
+Extremes CoarseGraph::extremes(std::size_t alloy) const {
+  Extremes range{std::numeric_limits<double>::max(), 0};
+  for (const Pace& pace : paces_) {
+    for (std::int32_t i = pace.first[alloy]; i < pace.first[alloy + 1]; ++i)
+      range = {std::min(range.least, enthalpy_[i]), std::max(range.most, enthalpy_[i])};
   }
-  find_potentials(block);
+  return range;
+}
+
+void CoarseGraph::lose_heat(const Pace& pace, double seconds) {
+  double lost = 0;
+  for (const Face& face : pace.faces) {
+    const double heat =
+        seconds * environment_.loss(face.open, fine_.tables[face.alloy].temperature(enthalpy_[face.unknown]),
+                                    process_.alloys[face.alloy].emissivity,
+                                    nozzle_ ? jet_convection(environment_.air, *nozzle_, face.block->sum.centre) : 0,
+                                    face.resistance, seconds, losses);
+    gain_[face.unknown] -= heat;
+    lost += heat;
+  }
+  losses[0] += lost;
+}
+
+void CoarseGraph::take_gains(const Pace& pace) {
+  for (std::int32_t i = pace.first[0]; i < pace.first[2]; ++i)
+    enthalpy_[i] += std::exchange(gain_[i], 0) * inverse_volume_[i];
+  for (const auto& [a, b] : pace.mixed)
+    equilibrate(fine_.tables, enthalpy_[a], enthalpy_[b], inverse_volume_[a], inverse_volume_[b]);
+  for (std::size_t alloy = 0; alloy < fine_.tables.size(); ++alloy) {
+    const EnthalpyTable& table = fine_.tables[alloy];
+    for (std::int32_t i = pace.first[alloy]; i < pace.first[alloy + 1]; ++i)
+      potential_[i] = table.potential(enthalpy_[i]);
+  }
 }
 
 void CoarseGraph::catch_up(std::size_t count) {
+  const double* potential = potential_.data();
+  double* gain = gain_.data();
   for (const Pace& pace : std::span(paces_).first(count)) {
     const double seconds = pace.waited;
     if (seconds == 0) continue;
-    for (const Link& link : pace.links) {
-      const double heat =
-          seconds * link.conductance * (link.high->potential[link.alloy] - link.low->potential[link.alloy]);
-      link.low->gain[link.alloy] += heat;
-      link.high->gain[link.alloy] -= heat;
+    for (const auto& [low, high, conductance] : pace.links) {
+      const double heat = seconds * conductance * (potential[high] - potential[low]);
+      gain[low] += heat;
+      gain[high] -= heat;
     }
   }
   for (Pace& pace : std::span(paces_).first(count)) {
     const double seconds = std::exchange(pace.waited, 0);
     if (seconds == 0) continue;
-    for (const Cell& cell : pace.cells) step_cell(cell, seconds);
-    updates += static_cast<double>(pace.cells.size());
+    lose_heat(pace, seconds);
+    take_gains(pace);
+    updates += pace.first[2] - pace.first[0];
   }
 }
 
-void CoarseGraph::step(double seconds, const std::optional<Point>& nozzle, std::span<const double> potential,
-                       std::span<const double> inverse_volume, std::span<double> enthalpy) {
-  std::size_t due = paces_.size();
+void CoarseGraph::step(double seconds, const std::optional<Point>& nozzle) {
+  std::size_t due = paces_in_use_;
   while (due > 0 && paces_[due - 1].waited + seconds <= paces_[due - 1].longest) --due;
   catch_up(due);
   nozzle_ = process_.surroundings.jet_convection > 0 ? nozzle : std::nullopt;
-  for (Pace& pace : paces_) pace.waited += seconds;
-  for (const Border& border : borders_) {
-    const double heat = seconds * border.conductance * (border.block->potential[border.alloy] - potential[border.dof]);
-    enthalpy[border.dof] += heat * inverse_volume[border.dof];
-    border.block->gain[border.alloy] -= heat;
+  for (Pace& pace : std::span(paces_).first(paces_in_use_)) pace.waited += seconds;
+  const double* potential = potential_.data();
+  const double* fine_potential = fine_.potential.data();
+  const double* inverse_volume = fine_.inverse_volume.data();
+  double* gain = gain_.data();
+  double* enthalpy = fine_.enthalpy.data();
+  for (const auto& [unknown, dof, conductance] : borders_) {
+    const double heat = seconds * conductance * (potential[unknown] - fine_potential[dof]);
+    enthalpy[dof] += heat * inverse_volume[dof];
+    gain[unknown] -= heat;
   }
 }
 
-void CoarseGraph::synchronise(const BlockTree& tree, std::span<const Block> blocks, std::span<const double> enthalpy) {
-  catch_up(paces_.size());
-  for (const Link& link : links_) {
-    const auto flow = static_cast<float>(link.conductance *
-                                         (link.high->now.enthalpy[link.alloy] - link.low->now.enthalpy[link.alloy]));
-    link.low->inflow[2 * link.axis + 1] += flow;
-    link.high->inflow[2 * static_cast<std::size_t>(link.axis)] -= flow;
-  }
-  for (const Border& border : borders_) {
-    border.block->inflow[border.side] +=
-        static_cast<float>(border.conductance * (enthalpy[border.dof] - border.block->now.enthalpy[border.alloy]));
-  }
+void CoarseGraph::synchronise(const BlockTree& tree) {
+  catch_up(paces_in_use_);
   for (Block* block : blocks_) {
-    find_slope(*block, tree.box(static_cast<std::int32_t>(block - blocks.data())));
-    if (block->now.enthalpy[block->alloy()] > block->peak.enthalpy[block->alloy()]) block->peak = block->now;
+    for (const std::size_t alloy : {0, 1}) {
+      if (block->sum.volume[alloy] > 0) block->sum.now.enthalpy[alloy] = enthalpy_[block->unknown[alloy]];
+    }
+  }
+  const auto flow_to = [](const Joint& joint, double enthalpy) {
+    return static_cast<float>(joint.conductance * (enthalpy - joint.low->sum.now.enthalpy[joint.alloy]));
+  };
+  for (const Joint& joint : joints_) {
+    const float flow = flow_to(joint, joint.high->sum.now.enthalpy[joint.alloy]);
+    joint.low->inflow[joint.side] += flow;
+    joint.high->inflow[joint.side - 1] -= flow;
+  }
+  for (const Joint& joint : border_joints_) joint.low->inflow[joint.side] += flow_to(joint, fine_.enthalpy[joint.dof]);
+  for (Block* block : blocks_) {
+    find_slope(*block, tree.box(block->place));
+    const std::size_t alloy = block->sum.alloy();
+    if (block->sum.now.enthalpy[alloy] > block->peak.enthalpy[alloy]) block->peak = block->sum.now;
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fem/thermal/levels/block.h"
-#include "fem/thermal/stepping/enthalpy_table.h"
+#include "fem/thermal/levels/block_tree.h"
+#include "fem/thermal/stepping/fine_nodes.h"
 
 namespace lamina::thermal {
 
@@ -15,76 +15,88 @@ namespace lamina::thermal {
 /// saves up what it gets. Both ends see the same heat, so energy is exact, and no step undercuts the coldest input.
 class CoarseGraph {
 public:
-  /// Both must outlive this.
-  CoarseGraph(const Process& process, std::span<const EnthalpyTable> tables);
+  /// All three must outlive this.
+  CoarseGraph(const Process& process, FineNodes& fine, const Environment& environment);
 
-  /// A fine DoF beside a block. `side` is the block's.
-  struct Border {
-    Block* block;
-    double conductance;
-    std::int32_t dof;
-    std::uint8_t alloy, side;
-  };
-
-  // A graph is built by these four in turn. Blocks must stay where they are.
+  // A graph is built by these in turn. Blocks must stay where they are.
   void clear();
   void add(Block& block);
   void link(Block& low, Block& high, std::size_t alloy, int axis, double area);
-  void link(const Border& border);
+  /// To a fine DoF on that side of the block.
+  void link(Block& block, std::int32_t dof, std::size_t alloy, int side, double conductance);
   /// Gives each block its pace. `fine_step` is that of the fine nodes.
   void finish(double fine_step);
 
   /// Goes with one step of the fine nodes: trades heat with them, and steps the blocks that cannot wait any longer.
-  void step(double seconds, const std::optional<Point>& nozzle, std::span<const double> potential,
-            std::span<const double> inverse_volume, std::span<double> enthalpy);
-  /// Brings all blocks up to the time of the fine nodes, and finds their slopes.
-  void synchronise(const BlockTree& tree, std::span<const Block> blocks, std::span<const double> enthalpy);
+  void step(double seconds, const std::optional<Point>& nozzle);
+  void add_heat(const Block& block, std::size_t alloy, double joules) { gain_[block.unknown[alloy]] += joules; }
+  /// Brings all blocks up to the time of the fine nodes, and gives them their enthalpies and slopes.
+  void synchronise(const BlockTree& tree);
 
   /// The longest step that is stable for all blocks.
   [[nodiscard]] double stable_step() const;
+  [[nodiscard]] double heat() const;
+  /// Of the enthalpy.
+  [[nodiscard]] Extremes extremes(std::size_t alloy) const;
   [[nodiscard]] const std::vector<Block*>& blocks() const { return blocks_; }
 
   // Sums for the caller to take.
-  double lost = 0;
+  Losses losses;
   double updates = 0;
 
 private:
-  struct Link {
+  /// Between two blocks, or from a block to a fine DoF.
+  struct Joint {
     Block* low;
     Block* high;
+    std::int32_t dof;
     float conductance;
-    std::uint8_t alloy, axis;
+    std::uint8_t alloy, side;  ///< of `low`
   };
-
-  struct Cell {
-    Block* block;
-    double resistance;  ///< in K/W, from its centre to its open faces
+  /// The same between the arrays' entries.
+  struct Link {
+    std::int32_t low, high;
+    float conductance;
   };
-
-  /// The cells whose stable step is about 2ᵖ fine ones, and the links whose faster end is such a cell.
+  struct Face {
+    const Block* block;
+    OpenFace open;
+    double resistance;  ///< in K/W, from the block's centre
+    std::int32_t unknown;
+    std::uint8_t alloy;
+  };
+  /// The blocks whose stable step is about 2ᵖ fine ones, and the links whose faster end is such a block.
   struct Pace {
-    std::vector<Cell> cells;
+    std::array<std::int32_t, 3> first{};  ///< of their unknowns, for each alloy and then the end
     std::vector<Link> links;
+    std::vector<Face> faces;
+    std::vector<std::array<std::int32_t, 2>> mixed;  ///< the unknowns of those with two alloys
     double longest = INFINITY;
     double waited = 0;
   };
 
+  void number_unknowns();
   /// Steps the first `count` paces.
   void catch_up(std::size_t count);
-  void step_cell(const Cell& cell, double seconds);
-  void find_potentials(Block& block) const;
+  void lose_heat(const Pace& pace, double seconds);
+  void take_gains(const Pace& pace);
   [[nodiscard]] double stable_step_of(const Block& block) const;
-  [[nodiscard]] double resistance_of(const Block& block) const;
+  [[nodiscard]] double resistance_of(const FiniteVolume& block) const;
 
   const Process& process_;
-  std::span<const EnthalpyTable> tables_;
-  std::array<double, 2> threshold_{};  ///< enthalpies
+  FineNodes& fine_;
+  const Environment& environment_;
   std::array<double, 2> most_conductivity_{}, most_transfer_{};
   std::vector<Block*> blocks_;
-  std::vector<Link> links_;
-  std::vector<Border> borders_;
-  std::array<Pace, 20> paces_;
+  std::vector<Joint> joints_, border_joints_;
+  std::vector<Link> borders_;  ///< whose high ends are fine DoFs
+  std::array<Pace, 30> paces_;
+  std::size_t paces_in_use_ = 0;
   std::optional<Point> nozzle_;
+
+  // For each unknown, which is one alloy of one block.
+  std::vector<double> enthalpy_, potential_, inverse_volume_;
+  std::vector<double> gain_;  ///< in joules, since its last step
 };
 
 }  // namespace lamina::thermal

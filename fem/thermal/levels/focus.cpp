@@ -32,18 +32,14 @@ Focus focus_of_beam(double time, double stable, const Process& process) {
 
 }  // namespace
 
-Focus focus_at(double time, double stable, const Mesh& mesh, const Process& process,
-               std::span<const BirthEvent> births) {
+Focus focus_at(double time, double stable, const Mesh& mesh, const Process& process, std::span<const BirthEvent> births,
+               double delay) {
   Focus focus = focus_of_beam(time, stable, process);
   const Lattice& lattice = mesh.lattice;
-  if (focus.box.low[0] <= focus.box.high[0]) {
-    const IndexBox cells = lattice.cells_in(focus.box);
-    focus.box = {lattice.point(cells.first),
-                 lattice.point({cells.end[0], cells.end[1], process.dimension == 3 ? cells.end[2] : 0})};
-  }
+  if (focus.box.low[0] <= focus.box.high[0]) focus.box = lattice.box(lattice.cells_in(focus.box));
   for (const BirthEvent& birth : births) {
-    if (birth.time >= focus.until && birth.time > time + time_tolerance) break;
-    focus.box.widen(lattice.box(mesh.cells[birth.cell]));
+    if (birth.time + delay >= focus.until && birth.time + delay > time + time_tolerance) break;
+    focus.box.widen(lattice.box(birth.cell));
   }
   return focus;
 }

@@ -11,8 +11,8 @@ struct Focus {
 };
 
 /// From `time` on, for some dozens of steps of the length `stable`, and in a wait for longer and longer. It ends where
-/// a layer starts or the beam jumps away. `births` are those to come. Only the box depends on the rank.
+/// a layer starts or the beam jumps away. `births` are those to come, each `delay` after its own time.
 [[nodiscard]] Focus focus_at(double time, double stable, const Mesh& mesh, const Process& process,
-                             std::span<const BirthEvent> births);
+                             std::span<const BirthEvent> births, double delay);
 
 }  // namespace lamina::thermal

@@ -5,64 +5,78 @@
 namespace lamina::thermal {
 namespace {
 
+using State = Block::State;
+
 /// Children may merge if their temperatures differ by less than this share of the rise to the solidus.
 constexpr double spread_share = 0.03;
+/// Above this level that share halves with each, since a large block's error is felt far away.
+constexpr int last_small_level = 4;
 /// A block opens again at this multiple of that, so that it does not change each time.
 constexpr double hysteresis = 1.4;
 /// Blocks keep about so many of their own widths from the focus.
 constexpr double clearance = 1.5;
+/// Covered blocks below this level are dropped, and summed again from the cells when they are needed.
+constexpr int lowest_kept_level = 3;
 
 }  // namespace
 
-Levels::Levels(const Mesh& mesh, const Process& process, const Fine& fine, Recorder recorder)
+Levels::Levels(const Mesh& mesh, const Process& process, FineNodes& fine, const Tiles<Cell>& cells,
+               const Environment& environment, ThermalHistory* node_history, const std::array<double, 2>& enthalpy)
     : mesh_(mesh),
       process_(process),
       fine_(fine),
-      recorder_(std::move(recorder)),
-      tree_(mesh, process),
-      blocks_(tree_.size()),
-      is_merged_(tree_.size()),
-      graph_(process, fine.tables),
-      solidus_(std::min(process.alloys.front().solidus, process.alloys.back().solidus)),
-      node_bits_(mesh.nodes.size() / 64 + 1) {}
+      cells_(cells),
+      node_history_(node_history),
+      first_enthalpy_(enthalpy),
+      tree_(mesh.lattice, process, mesh.levels),
+      graph_(process, fine, environment),
+      solidus_(std::min(process.alloys.front().solidus, process.alloys.back().solidus)) {
+  if (node_history != nullptr) history.emplace(mesh, tree_, fine, cells, *node_history);
+  tree_.all(tree_.top()).for_each([&](const Index& index) { roots_.push_back(&make({tree_.top(), index})); });
+}
 
 void Levels::step(double seconds, const std::optional<Point>& nozzle) {
-  graph_.step(seconds, nozzle, fine_.potential, fine_.lumped.inverse_volume, fine_.enthalpy);
+  graph_.step(seconds, nozzle);
   is_synchronised_ = false;
 }
 
 void Levels::synchronise() {
-  if (!std::exchange(is_synchronised_, true)) graph_.synchronise(tree_, blocks_, fine_.enthalpy);
+  if (!std::exchange(is_synchronised_, true)) graph_.synchronise(tree_);
 }
 
-void Levels::adapt(const Box& focus, double hottest, double fine_step) {
+void Levels::adapt(const Box& focus, double hottest, double fine_step, double time) {
   synchronise();
-  for (const auto& [weight, value] : cut_) *weight = value;
+  time_ = time;
   focus_ = focus;
-  most_spread_ = spread_share * std::max((std::isfinite(solidus_) ? solidus_ : hottest) - process_.coldest(), 10.0);
-  for (std::int32_t root = tree_.first_root(); root < std::ssize(blocks_); ++root) adapt_block(root);
+  spread_ = spread_share * std::max((std::isfinite(solidus_) ? solidus_ : hottest) - process_.coldest(), 10.0);
+  for (Block* leaf : graph_.blocks()) {
+    if (history) history->follow(*leaf, time);
+  }
+  for (Block* root : roots_) adapt_block(*root);
   connect(fine_step);
 }
 
-void Levels::adapt_block(std::int32_t block) {
+void Levels::adapt_block(Block& block) {
   bool must_open = is_near_focus(block);
-  if (is_merged_[block] != 0) {
+  if (block.state == State::leaf) {
     if (!must_open && !is_too_coarse(block)) return;
+    if (block.sum.is_empty() && mesh_.filling.finished.is_blank(mesh_.lattice.cells_at(tree_.nodes(block.place))))
+      return;
     must_open = true;
     open(block);
   }
-  if (tree_[block].level > 1) {
-    tree_.for_each_child(block, [&](std::int32_t child) {
+  if (block.place.level > 1) {
+    for_each_child(block, [&](Block& child) {
       adapt_block(child);
-      must_open = must_open || is_merged_[child] == 0;
+      must_open = must_open || child.state == State::open;
     });
   }
   if (!must_open && has_even_children(block)) merge(block);
 }
 
-bool Levels::is_near_focus(std::int32_t block) const {
-  const Box box = tree_.box(block);
-  const double cells = clearance * ((1 << tree_[block].level) - 2);
+bool Levels::is_near_focus(const Block& block) const {
+  const Box box = tree_.box(block.place);
+  const double cells = clearance * ((1 << block.place.level) - 2);
   for (int a = 0; a < process_.dimension; ++a) {
     if (std::max(box.low[a] - focus_.high[a], focus_.low[a] - box.high[a]) >
         cells * process_.cell_size[a] + length_tolerance)
@@ -71,142 +85,131 @@ bool Levels::is_near_focus(std::int32_t block) const {
   return true;
 }
 
-bool Levels::is_too_coarse(std::int32_t block) const {
-  const Block& own = blocks_[block];
-  if (own.is_empty()) return false;
-  const double enthalpy = own.now.enthalpy[own.alloy()];
-  const EnthalpyTable::Line& line = fine_.tables[own.alloy()].temperature_line(enthalpy);
-  const Box box = tree_.box(block);
+double Levels::most_spread(const Block& block) const {
+  return spread_ / (1 << std::max(block.place.level - last_small_level, 0));
+}
+
+bool Levels::is_too_coarse(const Block& block) const {
+  if (block.sum.is_empty()) return false;
+  const double enthalpy = block.sum.now.enthalpy[block.sum.alloy()];
+  const EnthalpyTable::Line& line = fine_.tables[block.sum.alloy()].temperature_line(enthalpy);
+  const Box box = tree_.box(block.place);
   for (int a = 0; a < process_.dimension; ++a) {
     const double extent = box.high[a] - box.low[a];
     const double between_children = std::min(extent, (extent + process_.cell_size[a]) / 2);
-    if (line.slope * own.steepest[a] * between_children > hysteresis * most_spread_) return true;
+    if (line.slope * block.steepest[a] * between_children > hysteresis * most_spread(block)) return true;
   }
-  return line(enthalpy) > solidus_ - 2 * most_spread_;
+  return line(enthalpy) > solidus_ - 2 * spread_;
 }
 
-bool Levels::has_even_children(std::int32_t block) const {
+bool Levels::has_even_children(const Block& block) const {
   Extremes range{INFINITY, 0};
   const auto note = [&](std::size_t alloy, double enthalpy) {
     const double temperature = fine_.tables[alloy].temperature(enthalpy);
     range = {std::min(range.least, temperature), std::max(range.most, temperature)};
   };
-  tree_.for_each_child(block, [&](std::int32_t child) {
-    if (tree_[block].level == 1) {
-      for_each_dof(child, [&](std::size_t alloy, std::int32_t dof) { note(alloy, fine_.enthalpy[dof]); });
-    } else if (const Block& own = blocks_[child]; !own.is_empty()) {
-      note(own.alloy(), own.now.enthalpy[own.alloy()]);
-    }
-  });
-  return range.most - range.least < most_spread_ && range.most < solidus_ - 2.5 * most_spread_;
-}
-
-void Levels::merge(std::int32_t block) {
-  const std::optional<Block> sum = sum_of_children(tree_, block, blocks_, mesh_, fine_.lumped, fine_.enthalpy);
-  if (!sum) return;
-  blocks_[block] = *sum;
-  is_merged_[block] = 1;
-  if (tree_[block].level > 1) return;
-  tree_.for_each_child(block, [&](std::int32_t node) {
-    for_each_dof(node,
-                 [&](std::size_t alloy, std::int32_t dof) { fine_.lumped.boundaries[alloy].set_working(dof, false); });
-  });
-}
-
-void Levels::open(std::int32_t block) {
-  hand_down(block);
-  is_merged_[block] = 0;
-  if (tree_[block].level > 1) return;
-  tree_.for_each_child(block, [&](std::int32_t node) {
-    for_each_dof(node, [&](std::size_t alloy, std::int32_t dof) {
-      fine_.lumped.boundaries[alloy].set_working(dof, true);
-      fine_.potential[dof] = fine_.tables[alloy].potential(fine_.enthalpy[dof]);
+  if (block.place.level == 1) {
+    tree_.children(block.place).for_each([&](const Index& node) {
+      fine_.for_each_dof(node, [&](std::size_t alloy, std::int32_t dof) { note(alloy, fine_.enthalpy[dof]); });
     });
-  });
+  } else {
+    for_each_child(block, [&](const Block& child) {
+      if (!child.sum.is_empty()) note(child.sum.alloy(), child.sum.now.enthalpy[child.sum.alloy()]);
+    });
+  }
+  return range.most - range.least < most_spread(block) && range.most < solidus_ - 2.5 * spread_;
 }
 
-void Levels::hand_down(std::int32_t block) {
-  Block& parent = blocks_[block];
-  if (parent.is_empty()) return;
-  tree_.for_each_child(block, [&](std::int32_t child) {
-    if (tree_[block].level == 1) {
-      const Profile now = parent.now.moved(parent.centre, mesh_.points[child]);
-      const Profile peak = parent.peak.moved(parent.centre, mesh_.points[child]);
-      for_each_dof(child, [&](std::size_t alloy, std::int32_t dof) {
-        fine_.enthalpy[dof] = now.enthalpy[alloy];
-        if (recorder_) recorder_(dof, peak.enthalpy[alloy], parent.time_above);
-      });
-    } else if (Block& own = blocks_[child]; !own.is_empty()) {
-      own.now = parent.now.moved(parent.centre, own.centre);
-      own.steepest = parent.steepest;
-      own.time_above += parent.time_above;
-      const Profile peak = parent.peak.moved(parent.centre, own.centre);
-      if (peak.enthalpy[own.alloy()] > own.peak.enthalpy[own.alloy()]) own.peak = peak;
-    }
-  });
-  parent.peak = {};
-  parent.time_above = 0;
-}
-
-void Levels::hand_down_all(std::int32_t block) {
-  hand_down(block);
-  if (tree_[block].level > 1 && !blocks_[block].is_empty())
-    tree_.for_each_child(block, [&](std::int32_t child) { hand_down_all(child); });
-}
-
-void Levels::hand_down_all() {
-  for (const std::int32_t leaf : leaves_) hand_down_all(leaf);
-}
-
-void Levels::hand_down_to(std::int32_t node) {
-  const std::int32_t holder = tree_.holder_of(node);
-  if (is_merged_[holder] == 0) return;
-  const Block& leaf = blocks_[leaf_over(holder)];
-  const Profile here = leaf.now.moved(leaf.centre, mesh_.points[node]);
-  for_each_dof(node, [&](std::size_t alloy, std::int32_t dof) { fine_.enthalpy[dof] = here.enthalpy[alloy]; });
-}
-
-std::int32_t Levels::leaf_over(std::int32_t block) const {
-  while (tree_[block].parent >= 0 && is_merged_[tree_[block].parent] != 0) block = tree_[block].parent;
+/// As a leaf if its material is in one piece, and else open.
+Block& Levels::make(const Place& place) {
+  Block& block = tree_.make(place);
+  const IndexBox children = tree_.children(place);
+  if (cells_.is_blank(mesh_.lattice.cells_at(tree_.nodes(place)))) {
+    become_leaf(block, {});
+  } else if (place.level > 1) {
+    bool are_leaves = true;
+    children.for_each(
+        [&](const Index& index) { are_leaves = make({place.level - 1, index}).state == State::leaf && are_leaves; });
+    if (are_leaves) merge(block);
+  } else {
+    BlockSum sum(children);
+    children.for_each([&](const Index& node) {
+      sum.add_node(fine_.geometry(node), first_enthalpy_, node, mesh_.lattice.point(node));
+    });
+    const std::optional<FiniteVolume> total = sum.total();
+    if (total) become_leaf(block, *total);
+    block.sum.now.enthalpy = first_enthalpy_;
+    if (!total) wake_nodes(block);
+  }
   return block;
 }
 
-double Levels::heat() const {
-  double heat = 0;
-  for (const Block* leaf : graph_.blocks())
-    heat += leaf->volume[0] * leaf->now.enthalpy[0] + leaf->volume[1] * leaf->now.enthalpy[1];
-  return heat;
+void Levels::become_leaf(Block& block, const FiniteVolume& sum) {
+  block.sum = sum;
+  block.state = State::leaf;
+  block.steepest = {};
+  if (history) history->begin(block);
 }
 
-Extremes Levels::extremes(std::size_t alloy) const {
-  Extremes range{std::numeric_limits<double>::max(), 0};
-  for (const Block* leaf : graph_.blocks()) {
-    const double enthalpy = leaf->now.enthalpy[alloy];
-    if (leaf->volume[alloy] > 0) range = {std::min(range.least, enthalpy), std::max(range.most, enthalpy)};
+void Levels::merge(Block& block) {
+  const IndexBox children = tree_.children(block.place);
+  BlockSum sum(children);
+  if (block.place.level == 1) {
+    children.for_each([&](const Index& node) {
+      std::array<double, 2> enthalpy{};
+      fine_.for_each_dof(node, [&](std::size_t alloy, std::int32_t dof) { enthalpy[alloy] = fine_.enthalpy[dof]; });
+      sum.add_node(fine_.geometry(node), enthalpy, node, mesh_.lattice.point(node));
+    });
+  } else {
+    for_each_child(block, [&](const Block& child) { sum.add(child.sum, child.place.index); });
   }
-  return range;
-}
-
-std::vector<double> Levels::save() const {
-  std::vector<double> saved;
-  for (const std::int32_t leaf : leaves_)
-    saved.insert(saved.end(),
-                 {static_cast<double>(leaf), blocks_[leaf].now.enthalpy[0], blocks_[leaf].now.enthalpy[1]});
-  return saved;
-}
-
-void Levels::merge_all(std::int32_t block) {
-  if (tree_[block].level > 1) tree_.for_each_child(block, [&](std::int32_t child) { merge_all(child); });
-  merge(block);
-}
-
-void Levels::restore(std::span<const double> saved, double fine_step) {
-  for (; saved.size() >= 3 && saved[0] < static_cast<double>(blocks_.size()); saved = saved.subspan(3)) {
-    const auto leaf = static_cast<std::int32_t>(saved[0]);
-    merge_all(leaf);
-    blocks_[leaf].now.enthalpy = {saved[1], saved[2]};
+  const std::optional<FiniteVolume> total = sum.total();
+  if (!total) return;
+  become_leaf(block, *total);
+  if (block.place.level == 1) {
+    children.for_each([&](const Index& node) {
+      if (node_history_ != nullptr) node_history_->rest(node, time_);
+      fine_.rest(node);
+    });
+    return;
   }
-  connect(fine_step);
+  for_each_child(block, [&](Block& child) {
+    if (history) history->keep_peak(child);
+    child.state = State::covered;
+    if (child.place.level < lowest_kept_level || child.sum.is_empty()) tree_.drop(child);
+  });
+}
+
+void Levels::wake_nodes(const Block& block) {
+  tree_.children(block.place).for_each([&](const Index& node) {
+    fine_.wake(node, block.sum.now.moved(block.sum.centre, mesh_.lattice.point(node)).enthalpy);
+    if (node_history_ != nullptr) node_history_->wake(node, time_);
+  });
+}
+
+void Levels::open(Block& block) {
+  if (history) history->keep_peak(block);
+  block.state = State::open;
+  if (block.place.level == 1) {
+    wake_nodes(block);
+    return;
+  }
+  tree_.children(block.place).for_each([&](const Index& index) {
+    const Place place{block.place.level - 1, index};
+    Block& child = tree_.find(place) != nullptr ? *tree_.find(place) : make(place);
+    child.sum.now = block.sum.now.moved(block.sum.centre, child.sum.centre);
+    become_leaf(child, child.sum);
+    child.steepest = block.steepest;
+    child.last_shown = block.last_shown + child.last_seen - block.last_seen;
+  });
+}
+
+void Levels::uncover(const Place& place) {
+  if (place.level == tree_.top()) return;
+  const Place above = tree_.parent(place);
+  if (const Block* known = tree_.find(above); known != nullptr && known->state == State::open) return;
+  uncover(above);
+  open(*tree_.find(above));
 }
 
 }  // namespace lamina::thermal

@@ -76,7 +76,7 @@ std::vector<double> coarsened(const std::vector<double>& lines, double low, doub
 
 double fine_depth(const Process& process) { return process.layer_height + 1.75 * process.beam.depth; }
 
-Lattice::Lattice(const Process& process) : dimension_(process.dimension) {
+Lattice::Lattice(const Process& process) : dimension_(process.dimension), thickness_(process.thickness) {
   double bead_length = 0;
   for (const Pass& pass : process.path.passes()) bead_length += pass.length();
   const Box fine = process.path.bounds();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -30,6 +31,39 @@ struct IndexBox {
       if (first[a] >= other.end[a] || other.first[a] >= end[a]) return false;
     }
     return true;
+  }
+  [[nodiscard]] bool holds(const Index& index) const { return overlaps({index, corner_of(index, 7)}); }
+  /// The part that lies in another.
+  [[nodiscard]] IndexBox within(const IndexBox& other) const {
+    IndexBox part;
+    for (int a = 0; a < 3; ++a) {
+      part.first[a] = std::max(first[a], other.first[a]);
+      part.end[a] = std::max(part.first[a], std::min(end[a], other.end[a]));
+    }
+    return part;
+  }
+  [[nodiscard]] IndexBox grown(int by) const {
+    return {{first[0] - by, first[1] - by, first[2] - by}, {end[0] + by, end[1] + by, end[2] + by}};
+  }
+  /// Becomes the least box that holds both.
+  void widen(const IndexBox& other) {
+    const bool was_empty = size() == 0;
+    for (int a = 0; a < 3 && other.size() > 0; ++a) {
+      first[a] = was_empty ? other.first[a] : std::min(first[a], other.first[a]);
+      end[a] = was_empty ? other.end[a] : std::max(end[a], other.end[a]);
+    }
+  }
+  /// An index's number among them, x counting fastest.
+  [[nodiscard]] std::size_t offset(const Index& index) const {
+    return (static_cast<std::size_t>(index[2] - first[2]) * (end[1] - first[1]) + (index[1] - first[1])) *
+               (end[0] - first[0]) +
+           (index[0] - first[0]);
+  }
+  bool operator==(const IndexBox&) const = default;
+  /// Calls `visit` with the first of each row along x.
+  template <class Visit>
+  void for_each_row(const Visit& visit) const {
+    IndexBox{first, {std::min(first[0] + 1, end[0]), end[1], end[2]}}.for_each(visit);
   }
   /// Calls `visit` with each, x counting fastest.
   template <class Visit>
@@ -66,6 +100,22 @@ public:
     return {point(cell), point(corner_of(cell, dimension_ == 3 ? 7 : 3))};
   }
 
+  [[nodiscard]] Box box(const IndexBox& cells) const {
+    return {point(cells.first), point({cells.end[0], cells.end[1], dimension_ == 3 ? cells.end[2] : 0})};
+  }
+  /// In 2D with the thickness.
+  [[nodiscard]] double volume(const Index& cell) const {
+    return width(0, cell[0]) * width(1, cell[1]) * (dimension_ == 3 ? width(2, cell[2]) : thickness_);
+  }
+
+  /// The corners of these cells, and the cells at these nodes.
+  [[nodiscard]] IndexBox nodes_of(const IndexBox& cells) const {
+    return {cells.first, corner_of(cells.end, dimension_ == 3 ? 7 : 3)};
+  }
+  [[nodiscard]] IndexBox cells_at(const IndexBox& nodes) const {
+    return IndexBox{nodes.grown(1).first, nodes.end}.within(all_cells());
+  }
+  [[nodiscard]] IndexBox all_nodes() const { return nodes_of(all_cells()); }
   /// The cells that a box reaches into.
   [[nodiscard]] IndexBox cells_in(const Box& box) const;
   [[nodiscard]] IndexBox all_cells() const { return {{}, {cells_along(0), cells_along(1), cells_along(2)}}; }
@@ -74,6 +124,7 @@ public:
 
 private:
   int dimension_;
+  double thickness_;
   std::array<std::vector<double>, 3> lines_{{{0}, {0}, {0}}};
   Point least_widths_{};
   double material_cells_ = 0;

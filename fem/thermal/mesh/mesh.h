@@ -1,59 +1,42 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "core/communicator.h"
-#include "core/field_view.h"
 #include "fem/common/halo.h"
-#include "fem/thermal/field_names.h"
 #include "fem/thermal/mesh/cell_filling.h"
+#include "fem/thermal/mesh/cell_list.h"
+#include "fem/thermal/mesh/partition.h"
 
 namespace lamina::thermal {
 
-/// One rank's part of the finished job: every cell that will ever hold material. Births change none of it.
-struct Mesh {
-  Mesh(Lattice grid, const Process& process, const Communicator& ranks);
+/// `always` is for those who need the whole field on a fixed mesh: it lists the cells even of a mesh with levels, and
+/// shares even a tiny one among the ranks.
+enum class Listing : std::uint8_t { if_needed, always };
+
+/// A job on its lattice. Every rank has the whole filling. The list, if there is one, has this rank's part of the cells
+/// that will ever hold material; its nodes are in lattice order, x counting fastest, with ghosts among them.
+struct Mesh : CellList {
+  Mesh(Lattice grid, const Process& process, const Communicator& ranks, Listing listing = Listing::always);
 
   Lattice lattice;
   Communicator communicator;
-  /// The number of coarse levels that the solver uses. With any, the root holds the whole mesh.
-  int levels;
+  int levels;  ///< the number of coarse levels that the solver uses
+  /// The ranks that step together. Where the root works alone, each rank is on its own, and the others own no node.
+  Communicator team;
+  bool is_listed;
+  CellFilling filling;
+  std::size_t all_nodes = 0;  ///< that ever have material
 
-  // Nodes are in lattice order, x counting fastest, with ghosts among them.
-  std::vector<Index> nodes;
-  std::vector<Point> points;
-  std::vector<std::uint8_t> is_ghost;
-  IndexMap node_at;
-  std::size_t all_nodes = 0;
-
-  // Owned cells come first.
-  std::vector<Index> cells;
-  std::vector<std::int32_t> corners;
-  std::vector<double> alloys;  ///< as a field
-  std::vector<float> slants;   ///< see `CellFilling`
-  std::size_t owned_cells = 0;
-  IndexMap cell_at;
-
-  std::vector<BirthEvent> births;  ///< in the order of their times
+  IndexMap node_at;  ///< this and the next are of the list
   Halo halo;
 
-  [[nodiscard]] MeshView view() const { return {lattice.dimension(), 0, points, corners, owned_cells, is_ghost}; }
-  /// When each cell gets its first material.
-  [[nodiscard]] std::vector<double> birth_times() const;
-  /// The view that observers get of a temperature field, from the solver or from a surrogate.
-  [[nodiscard]] FieldView fields(double time, std::span<const double> temperature,
-                                 std::span<const std::uint8_t> is_born) const {
-    return {time, view(), is_born, {{temperature_field, temperature}}, {{material_field, alloys}}};
-  }
+  [[nodiscard]] bool is_idle() const { return team.size() == 1 && !communicator.is_root(); }
 
 private:
-  Halo build(const Process& process);
-  void number_nodes();
-  void take_cells(CellFilling filling, const Partition& share);
+  Halo list_cells(const Process& process);
+  void number_nodes(const IndexBox& block);
 };
 
 /// The process's mesh on these ranks. One too large for the memory is refused first.
-[[nodiscard]] Mesh make_mesh(const Process& process, const Communicator& ranks);
+[[nodiscard]] Mesh make_mesh(const Process& process, const Communicator& ranks, Listing listing = Listing::always);
 
 }  // namespace lamina::thermal

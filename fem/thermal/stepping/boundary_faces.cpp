@@ -2,37 +2,19 @@
 
 namespace lamina::thermal {
 
-void BoundaryFaces::change(const LumpedFace& by) {
-  if (by.convection == 0 && by.free_area == 0) return;
-  if (place_[by.dof] < 0) {
-    place_[by.dof] = static_cast<std::int32_t>(faces_.size());
-    faces_.push_back({by.dof});
-    set_working(by.dof, true);
+void BoundaryFaces::set(std::int32_t dof, const OpenFace& face) {
+  const std::int32_t place = place_[dof];
+  if (face.loses() && place < 0) {
+    place_[dof] = static_cast<std::int32_t>(entries_.size());
+    entries_.push_back({dof, face});
+  } else if (face.loses()) {
+    entries_[place].face = face;
+  } else if (place >= 0) {
+    entries_[place] = entries_.back();
+    place_[entries_[place].dof] = place;
+    place_[dof] = -1;
+    entries_.pop_back();
   }
-  LumpedFace& face = faces_[place_[by.dof]];
-  face = {by.dof, face.count + by.count, face.convection + by.convection, face.free_area + by.free_area};
-  if (face.count == 0) take(by.dof);
-}
-
-BoundaryFaces::LumpedFace BoundaryFaces::take(std::int32_t dof) {
-  if (place_[dof] < 0) return {};
-  set_working(dof, false);
-  move(dof, faces_.size() - 1);
-  const LumpedFace taken = faces_.back();
-  place_[dof] = -1;
-  faces_.pop_back();
-  return taken;
-}
-
-void BoundaryFaces::set_working(std::int32_t dof, bool works) {
-  if (place_[dof] >= 0 && (static_cast<std::size_t>(place_[dof]) < working_) != works)
-    move(dof, works ? working_++ : --working_);
-}
-
-void BoundaryFaces::move(std::int32_t dof, std::size_t to) {
-  const std::int32_t other = faces_[to].dof;
-  std::swap(faces_[place_[dof]], faces_[to]);
-  std::swap(place_[dof], place_[other]);
 }
 
 }  // namespace lamina::thermal

@@ -1,114 +1,84 @@
 #include "fem/thermal/stepping/dof_map.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace lamina::thermal {
 
-DofMap::DofMap(const Mesh& mesh, std::size_t alloys)
-    : mesh_(mesh),
+DofMap::DofMap(const IndexBox& nodes, int dimension, std::size_t alloys)
+    : box_(nodes),
+      dimension_(dimension),
       alloys_(alloys),
-      dofs_(mesh.nodes.size() * alloys),
-      nodes_(longest_row + sweep_padding, -1),
-      halo_(mesh.halo) {
-  const MeshView view = mesh.view();
-  for (std::size_t cell = 0; cell < view.cells(); ++cell) {
-    for (const std::int32_t node : view.cell(cell))
-      dofs_[node * alloys + static_cast<std::size_t>(mesh.alloys[cell])] = 1;
-  }
-  for (std::size_t alloy = 0; alloy < alloys; ++alloy) {
-    for (std::size_t i = alloy; i < dofs_.size(); i += alloys) {
-      if (dofs_[i] == 0) continue;
-      dofs_[i] = static_cast<std::int32_t>(nodes_.size());
-      nodes_.push_back(static_cast<std::int32_t>(i / alloys));
+      length_(nodes.end[0] - nodes.first[0] + 2),
+      starts_(alloys * (nodes.end[1] - nodes.first[1]) * (nodes.end[2] - nodes.first[2])),
+      lines_(1),
+      roles_(length_ + sweep_padding) {}
+
+Index DofMap::node(std::int32_t dof) const {
+  const auto line = static_cast<int>(lines_[dof / length_].key % lines_per_alloy());
+  const int across = box_.end[1] - box_.first[1];
+  return {box_.first[0] + dof % length_ - 1, box_.first[1] + line % across, box_.first[2] + line / across};
+}
+
+std::int32_t DofMap::set(const Index& node, std::size_t alloy, Role role) {
+  const std::size_t key = line_of(node, alloy);
+  if (starts_[key] == 0) {
+    if (free_.empty()) {
+      if (roles_.size() > 2'000'000'000) throw failure("too many nodes are at work for one rank; use larger cells");
+      free_.push_back(static_cast<std::int32_t>(lines_.size()) * length_);
+      lines_.emplace_back();
+      roles_.resize(roles_.size() + length_);
     }
-    if (alloy == 0) first_of_deposit_ = static_cast<std::int32_t>(nodes_.size());
+    starts_[key] = free_.back();
+    free_.pop_back();
+    lines_[starts_[key] / length_].key = key;
   }
-  nodes_.insert(nodes_.end(), sweep_padding, -1);
-  for (std::size_t node = 0; alloys == 2 && node < mesh.nodes.size(); ++node) {
-    if (mesh.is_ghost[node] == 0 && of(node, 0) != 0 && of(node, 1) != 0)
-      interface_nodes_.push_back({of(node, 0), of(node, 1)});
-  }
+  const std::int32_t dof = of(node, alloy);
+  Line& line = lines_[starts_[key] / length_];
+  line.users += (role != Role::none ? 1 : 0) - (std::exchange(roles_[dof], role) != Role::none ? 1 : 0);
+  if (line.users == 0) free_.push_back(std::exchange(starts_[key], 0));
+  return dof;
 }
 
-std::int32_t DofMap::beside(std::int32_t dof, int axis, int step) const {
-  const std::int32_t other = mesh_.node_at(shifted(mesh_.nodes[node(dof)], axis, step));
-  return other < 0 ? 0 : of(other, alloy(dof));
-}
-
-void DofMap::use_planes(const std::vector<int>& planes) {
-  const int up = mesh_.lattice.dimension() - 1;
-  rows_.assign(2 * alloys_, {});
-  std::vector<double> is_needed(size());
-  for (std::size_t p = 0; p < planes.size(); ++p) {
-    const auto on_plane =
-        std::ranges::equal_range(mesh_.nodes, planes[p], {}, [&](const Index& index) { return index[up]; });
-    for (std::size_t node = on_plane.begin() - mesh_.nodes.begin();
-         node < static_cast<std::size_t>(on_plane.end() - mesh_.nodes.begin()); ++node) {
-      for (std::size_t alloy = 0; alloy < alloys_; ++alloy) {
-        const std::int32_t dof = of(node, alloy);
-        for (int side = 0; dof != 0 && mesh_.is_ghost[node] != 0 && side < 2 * up; ++side) {
-          const std::int32_t other = beside(dof, side / 2, side % 2 == 0 ? -1 : 1);
-          if (other != 0 && mesh_.is_ghost[nodes_[other]] == 0) is_needed[dof] = 1;
-        }
-        if (dof != 0 && mesh_.is_ghost[node] == 0)
-          add_to_rows(dof, p > 0 ? planes[p] - planes[p - 1] : 1,
-                      p + 1 < planes.size() ? planes[p + 1] - planes[p] : 1);
-      }
-    }
+void DofMap::find_rows(const std::vector<int>& planes) {
+  std::vector<std::size_t> keys;
+  for (const Line& line : lines_) {
+    if (line.users > 0) keys.push_back(line.key);
   }
-  halo_ = mesh_.halo.spread(dofs_, alloys_);
-  halo_.keep(is_needed);
-}
-
-void DofMap::use_nodes(std::span<const std::int32_t> nodes) {
-  if (whole_rows_.empty()) whole_rows_ = rows_;
+  std::ranges::sort(keys);
   for (std::vector<Row>& rows : rows_) rows.clear();
+  for (const std::size_t key : keys) {
+    for (const Role role : {Role::plain, Role::at_interface}) add_rows(starts_[key], role, planes);
+  }
   interface_nodes_.clear();
-  std::array<std::int32_t, 4> end_of_whole{};
-  for (const std::int32_t node : nodes) {
-    const bool is_interface = alloys_ == 2 && of(node, 0) != 0 && of(node, 1) != 0;
-    if (is_interface) interface_nodes_.push_back({of(node, 0), of(node, 1)});
-    for (std::size_t alloy = 0; alloy < alloys_; ++alloy) {
-      const std::int32_t dof = of(node, alloy);
-      if (dof == 0) continue;
-      const std::size_t kind = 2 * alloy + (is_interface ? 1 : 0);
-      std::vector<Row>& rows = rows_[kind];
-      if (dof < end_of_whole[kind] && dof == rows.back().first + rows.back().count) {
-        ++rows.back().count;
-        continue;
-      }
-      const Row& whole = std::ranges::upper_bound(whole_rows_[kind], dof, {}, &Row::first)[-1];
-      const std::int32_t skipped = dof - whole.first;
-      end_of_whole[kind] = whole.first + whole.count;
-      rows.push_back({dof,
-                      1,
-                      {whole.below[0] + skipped, whole.below[1] + skipped},
-                      {whole.above[0] + skipped, whole.above[1] + skipped}});
-    }
+  for (const Row& row : rows(0, true)) {
+    const std::int32_t deposit = of(node(row.first), 1);
+    for (std::int32_t i = 0; i < row.count; ++i) interface_nodes_.push_back({row.first + i, deposit + i});
   }
 }
 
-void DofMap::add_to_rows(std::int32_t dof, int down, int up) {
-  const bool is_3d = mesh_.lattice.dimension() == 3;
-  const Row own{dof,
-                1,
-                {beside(dof, 1, is_3d ? -1 : -down), beside(dof, 2, -down)},
-                {beside(dof, 1, is_3d ? 1 : up), beside(dof, 2, up)}};
-  auto& rows = rows_[2 * alloy(dof) + (alloys_ == 2 && of(node(dof), 1 - alloy(dof)) != 0 ? 1 : 0)];
-
-  // A row without neighbours on one side reads the unused DoFs, of which there are enough for the longest row.
-  const auto continues = [&](const Row& row) {
-    const auto follows = [&](std::int32_t start, std::int32_t next) {
-      return start == 0 ? next == 0 : next == start + row.count;
-    };
-    return row.count < longest_row && follows(row.first, own.first) && follows(row.below[0], own.below[0]) &&
-           follows(row.below[1], own.below[1]) && follows(row.above[0], own.above[0]) &&
-           follows(row.above[1], own.above[1]);
+void DofMap::add_rows(std::int32_t start, Role role, const std::vector<int>& planes) {
+  const Role* const end = &roles_[start + length_];
+  const auto next_from = [&](const Role* from) {
+    return static_cast<const Role*>(std::memchr(from, static_cast<int>(role), end - from));
   };
-  if (!rows.empty() && continues(rows.back())) {
-    ++rows.back().count;
-  } else {
-    rows.push_back(own);
+  for (const Role* first = next_from(&roles_[start]); first != nullptr;) {
+    const Role* last = std::find_if(first, std::min(first + longest_row, end), [&](Role one) { return one != role; });
+    Row row{static_cast<std::int32_t>(first - roles_.data()), static_cast<std::int32_t>(last - first)};
+    const Index own = node(row.first);
+    const std::size_t own_alloy = alloy(row.first);
+    const auto at = [&](int axis, int index) {
+      const Index other = shifted(own, axis, index - own[axis]);
+      return box_.holds(other) ? of(other, own_alloy) : 0;
+    };
+    const int up = dimension_ - 1;
+    const auto plane = std::ranges::lower_bound(planes, own[up]);
+    row.below = {at(1, own[1] - 1), 0};
+    row.above = {at(1, own[1] + 1), 0};
+    row.below[up - 1] = at(up, plane == planes.begin() ? -1 : plane[-1]);
+    row.above[up - 1] = at(up, plane + 1 == planes.end() ? -1 : plane[1]);
+    rows_[2 * own_alloy + (role == Role::at_interface ? 1 : 0)].push_back(row);
+    first = next_from(last);
   }
 }
 

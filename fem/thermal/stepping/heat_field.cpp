@@ -22,235 +22,277 @@ double EnergyBalance::error() const {
   return scale > 0 ? std::abs(absorbed + fed - lost - stored) / scale : 0;
 }
 
-HeatField::HeatField(const Mesh& mesh, const Process& process)
-    : lumped(mesh, process),
-      tables(tables_of(process)),
-      // DoFs without material wait at the feed temperature.
-      enthalpy(lumped.dofs.size(), tables.back().enthalpy(process.feed_temperature)),
+HeatField::HeatField(const Mesh& mesh, const Process& process, bool keeps_history, double born_until)
+    : part(mesh.filling),
+      environment{process.surroundings, {}},
+      fine(mesh, process, part.cells),
       mesh_(mesh),
       process_(process),
-      node_halo_(mesh.halo),
-      beam_(mesh, process, lumped),
-      feed_enthalpy_(enthalpy.front()),
-      now_(tables.size(), none),
-      so_far_(now_),
-      potential_(enthalpy.size()),
-      next_potential_(enthalpy.size()),
-      temperature_(mesh.nodes.size()) {}
-
-void HeatField::add(std::span<const BirthEvent> births, double time) {
-  const std::array brought{std::array{tables.front().enthalpy(process_.initial_temperature), 0.0},
-                           std::array{tables.front().enthalpy(process_.feed_temperature), feed_enthalpy_}};
-  for (const BirthEvent& birth : births) {
-    const auto alloy = static_cast<std::size_t>(mesh_.alloys[birth.cell]);
-    const bool is_deposit = birth.time >= 0;
-    const double own = brought[is_deposit ? 1 : 0][alloy];
-    const double volume = lumped.add(birth, own, enthalpy);
-    (is_deposit ? own_energy.fed : own_energy.stored) += (is_deposit ? own : -own) * volume;
-    deposited_volume += is_deposit ? volume : 0;
-    widen(now_[alloy], {own, own});
-    for (const std::int32_t node : mesh_.view().cell(birth.cell)) {
-      const std::int32_t dof = lumped.dofs.of(node, alloy);
-      potential_[dof] = tables[alloy].potential(enthalpy[dof]);
+      beam_(mesh, process, part, fine),
+      fixture_heat_(process.fixtures.bodies.size()),
+      now_(fine.tables.size(), none),
+      so_far_(now_) {
+  const std::vector<double> conductances = fixture_conductances(part.cells, mesh.lattice, process);
+  for (const Fixtures::Body& body : process.fixtures.bodies) {
+    longest_fixture_lag_ =
+        std::min(longest_fixture_lag_, 0.02 * body.heat_capacity / conductances[environment.bodies.size()]);
+    environment.bodies.push_back({body.temperature});
+  }
+  part.grow_until(born_until);
+  if (keeps_history) history.emplace(mesh, process, fine);
+  const std::array initial{fine.tables.front().enthalpy(process.initial_temperature),
+                           fine.tables.back().enthalpy(process.initial_temperature)};
+  if (mesh.levels > 0 && !mesh.is_idle()) {
+    levels.emplace(mesh, process, fine, part.cells, environment, history ? &*history : nullptr, initial)
+        .connect(stable_step(2500));
+  } else if (!mesh.is_idle()) {
+    for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
+      fine.wake(mesh.nodes[node], initial, mesh.is_ghost[node] != 0);
+      if (history) history->wake(mesh.nodes[node], 0);
     }
-    if (!is_deposit && (&birth == &births.back() || (&birth)[1].time >= 0)) lumped.open_substrate();
+    fine.connect();
+    merged.emplace(mesh, process, fine);
+  }
+  own_energy.stored = -heat();
+  refresh(0);
+  synchronise();
+  note_extremes();
+}
+
+void HeatField::grow_until(double born_until, double time) {
+  while (part.next_birth() <= born_until) {
+    const BirthEvent& birth = part.grow();
+    fine.add(birth);
+    const std::size_t alloy = part.cells(birth.cell).alloy;
+    const double brought = fine.feed_enthalpy[alloy];
+    if (mesh_.communicator.is_root())
+      own_energy.fed += brought * mesh_.lattice.volume(birth.cell) * birth.samples / Cell::all_samples;
+    widen(now_[alloy], {brought, brought});
   }
   own_energy.lost += apply_constraints(time);
   note_extremes();
 }
 
 void HeatField::merge_planes(double lowest_beam, double time) {
-  const std::size_t before = lumped.merged.size();
-  lumped.merge_planes(lowest_beam, enthalpy);
-  if (mesh_.communicator.max(lumped.merged.size() > before ? 1 : 0) > 0) refresh(time);
-}
-
-void HeatField::use_levels(Levels::Recorder recorder) {
-  levels.emplace(mesh_, process_, Levels::Fine{lumped, tables, enthalpy, potential_}, std::move(recorder));
+  if (merged && merged->merge(lowest_beam)) refresh(time);
 }
 
 void HeatField::synchronise() {
   if (!levels) return;
   levels->synchronise();
-  own_energy.lost += std::exchange(levels->graph().lost, 0);
-  node_updates += std::exchange(levels->graph().updates, 0);
-  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) widen(so_far_[alloy], levels->extremes(alloy));
+  CoarseGraph& graph = levels->graph();
+  lose(graph.losses);
+  graph.losses = 0;
+  node_updates += std::exchange(graph.updates, 0);
+  for (std::size_t alloy = 0; alloy < fine.tables.size(); ++alloy) {
+    const Extremes range = graph.extremes(alloy);
+    widen(so_far_[alloy], range);
+    hottest_leaf_[alloy] = range.most;
+  }
 }
 
-void HeatField::hand_down() {
-  synchronise();
-  if (levels) levels->hand_down_all();
+void HeatField::lose(const Losses& heat) {
+  own_energy.lost += heat[0];
+  for (std::size_t body = 0; body < fixture_heat_.size(); ++body) fixture_heat_[body] += heat[1 + body];
+}
+
+void HeatField::warm_fixtures() {
+  if (fixture_heat_.empty()) return;
+  if (std::isfinite(longest_fixture_lag_)) synchronise();
+  mesh_.communicator.sum(fixture_heat_);
+  for (std::size_t body = 0; body < fixture_heat_.size(); ++body) {
+    environment.bodies[body].temperature += fixture_heat_[body] / process_.fixtures.bodies[body].heat_capacity;
+    environment.bodies[body].heat += std::exchange(fixture_heat_[body], 0);
+  }
 }
 
 void HeatField::refresh(double time) {
-  now_.assign(tables.size(), none);
-  for (std::int32_t dof = 0; dof < std::ssize(enthalpy); ++dof) {
-    if (lumped.inverse_volume[dof] == 0) continue;
-    potential_[dof] = tables[lumped.dofs.alloy(dof)].potential(enthalpy[dof]);
-    widen(now_[lumped.dofs.alloy(dof)], {enthalpy[dof], enthalpy[dof]});
-  }
+  now_.assign(fine.tables.size(), none);
+  fine.for_each_row([&](std::size_t alloy, const Row& row) {
+    for (std::int32_t dof = row.first; dof < row.first + row.count; ++dof) {
+      fine.potential[dof] = fine.tables[alloy].potential(fine.enthalpy[dof]);
+      if (fine.inverse_volume[dof] > 0) widen(now_[alloy], {fine.enthalpy[dof], fine.enthalpy[dof]});
+    }
+  });
   own_energy.lost += apply_constraints(time);
 }
 
-void HeatField::apply(std::span<const BeamLoad::Load> loads, double seconds, std::span<double> to) {
-  for (const auto& [dof, rate] : loads) to[dof] += seconds * rate;
+void HeatField::apply_loads(double seconds, std::span<double> to) const {
+  for (const auto& [dof, rate] : loads_) to[dof] += seconds * rate;
 }
 
-// loss = (α A + (α_jet + α_radiation) A_free) (T - T∞).
-double HeatField::find_losses(const std::optional<Point>& nozzle) {
+Losses HeatField::find_losses(const std::optional<Point>& nozzle) {
   const Surroundings& air = process_.surroundings;
   const bool blows = nozzle && air.jet_convection > 0;
+  Losses watts(1 + fixture_heat_.size());
   double total = 0;
-  losses_.resize(lumped.boundaries.front().faces().size() +
-                 (tables.size() > 1 ? lumped.boundaries.back().faces().size() : 0));
-  auto next = losses_.begin();
-  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
+  loads_.resize(fine.boundaries.front().entries().size() +
+                (fine.tables.size() > 1 ? fine.boundaries.back().entries().size() : 0));
+  auto next = loads_.begin();
+  for (std::size_t alloy = 0; alloy < fine.tables.size(); ++alloy) {
     const double emissivity = process_.alloys[alloy].emissivity;
-    const EnthalpyTable& table = tables[alloy];
-    for (const BoundaryFaces::LumpedFace& face : lumped.boundaries[alloy].faces()) {
-      const double temperature = table.temperature(enthalpy[face.dof]);
-      const double free = (blows ? jet_convection(air, *nozzle, mesh_.points[lumped.dofs.node(face.dof)]) : 0) +
-                          radiative_transfer(air, emissivity, temperature);
-      const double loss = (face.convection + face.free_area * free) * (temperature - air.temperature);
-      *next++ = {face.dof, -loss * lumped.inverse_volume[face.dof]};
+    const EnthalpyTable& table = fine.tables[alloy];
+    for (const auto& [dof, face] : fine.boundaries[alloy].entries()) {
+      const double jet = blows ? jet_convection(air, *nozzle, mesh_.lattice.point(fine.dofs.node(dof))) : 0;
+      const double loss = environment.loss(face, table.temperature(fine.enthalpy[dof]), emissivity, jet, 0, 1, watts);
+      *next++ = {dof, -loss * fine.inverse_volume[dof]};
       total += loss;
     }
   }
-  return total;
+  watts[0] = total;
+  return watts;
+}
+
+double HeatField::take_spill(double seconds) {
+  double taken = 0;
+  for (const auto& [node, alloy, watts] : beam_.spill()) {
+    if (const std::int32_t dof = fine.dofs.find(node, alloy); fine.inverse_volume[dof] > 0) {
+      loads_.push_back({dof, watts * fine.inverse_volume[dof]});
+      taken += watts;
+    } else if (levels) {
+      levels->graph().add_heat(*levels->leaf_over(node), alloy, seconds * watts);
+      taken += watts;
+    }
+  }
+  return taken;
 }
 
 void HeatField::conduct(double step, const RklStage* stage) {
-  const auto& weights = lumped.weights;
-  const SweepArrays arrays{process_.dimension,
-                           {weights[0].data(), weights[1].data(), weights[2].data()},
-                           lumped.inverse_volume.data(),
-                           potential_.data(),
-                           enthalpy.data(),
-                           next_potential_.data()};
-  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
-    now_[alloy] = sweep(lumped.rows(alloy, false), arrays, tables[alloy], step, stage, node_updates);
-    sweep(lumped.rows(alloy, true), arrays, tables[alloy], step, stage, node_updates);
+  const SweepArrays arrays{
+      process_.dimension,         {fine.weights[0].data(), fine.weights[1].data(), fine.weights[2].data()},
+      fine.inverse_volume.data(), fine.potential.data(),
+      fine.enthalpy.data(),       fine.next_potential.data()};
+  for (std::size_t alloy = 0; alloy < fine.tables.size(); ++alloy) {
+    now_[alloy] = sweep(fine.rows(alloy, false), arrays, fine.tables[alloy], step, stage, node_updates);
+    sweep(fine.rows(alloy, true), arrays, fine.tables[alloy], step, stage, node_updates);
   }
-  potential_.swap(next_potential_);
+  fine.potential.swap(fine.next_potential);
 }
 
 double HeatField::apply_constraints(double time) {
-  for (const DofMap::InterfaceNode& node : lumped.dofs.interface_nodes()) equilibrate(node);
+  for (const DofMap::InterfaceNode& node : fine.dofs.interface_nodes()) equilibrate(node);
   double lost = 0;
   std::array<std::array<double, 2>, Surroundings::rest + 1> wanted{};
-  for (std::size_t side = 0; !lumped.fixed.empty() && side < wanted.size(); ++side) {
+  for (std::size_t side = 0; !fine.fixed.empty() && side < wanted.size(); ++side) {
     const Surroundings::Side& outside = process_.surroundings.sides[side];
-    for (std::size_t alloy = 0; outside.is_fixed() && alloy < tables.size(); ++alloy)
-      wanted[side][alloy] = tables[alloy].enthalpy(interpolate(outside.times, outside.temperatures, time));
+    for (std::size_t alloy = 0; outside.is_fixed() && alloy < fine.tables.size(); ++alloy)
+      wanted[side][alloy] = fine.tables[alloy].enthalpy(interpolate(outside.times, outside.temperatures, time));
   }
-  for (const auto& [dof, side] : lumped.fixed) {
-    const std::size_t alloy = lumped.dofs.alloy(dof);
-    lost += (std::exchange(enthalpy[dof], wanted[side][alloy]) - wanted[side][alloy]) / lumped.inverse_volume[dof];
-    potential_[dof] = tables[alloy].potential(enthalpy[dof]);
-    widen(now_[alloy], {enthalpy[dof], enthalpy[dof]});
+  for (const auto& [dof, side] : fine.fixed) {
+    const std::size_t alloy = fine.dofs.alloy(dof);
+    const double held = wanted[side][alloy];
+    lost += (std::exchange(fine.enthalpy[dof], held) - held) / fine.inverse_volume[dof];
+    fine.potential[dof] = fine.tables[alloy].potential(held);
+    widen(now_[alloy], {held, held});
   }
-  lumped.dofs.halo().update(potential_);
+  fine.halo.update(fine.potential);
   return lost;
 }
 
 void HeatField::equilibrate(const DofMap::InterfaceNode& node) {
-  const std::int32_t a = node.substrate;
-  const std::int32_t b = node.deposit;
-  const std::vector<double>& inverse_volume = lumped.inverse_volume;
-  if (inverse_volume[b] > 0) {
-    thermal::equilibrate(tables, enthalpy[a], enthalpy[b], inverse_volume[a], inverse_volume[b]);
-    potential_[a] = tables[0].potential(enthalpy[a]);
-    potential_[b] = tables[1].potential(enthalpy[b]);
+  const auto [a, b] = node;
+  std::vector<double>& enthalpy = fine.enthalpy;
+  if (fine.inverse_volume[b] > 0) {
+    thermal::equilibrate(fine.tables, enthalpy[a], enthalpy[b], fine.inverse_volume[a], fine.inverse_volume[b]);
+    fine.potential[a] = fine.tables[0].potential(enthalpy[a]);
+    fine.potential[b] = fine.tables[1].potential(enthalpy[b]);
   }
   widen(now_[0], {enthalpy[a], enthalpy[a]});
 }
 
 void HeatField::note_extremes() {
-  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) widen(so_far_[alloy], now_[alloy]);
+  for (std::size_t alloy = 0; alloy < now_.size(); ++alloy) widen(so_far_[alloy], now_[alloy]);
 }
 
 // Forward Euler: hᵢ += Δt (Σⱼ wᵢⱼ (θⱼ - θᵢ) / Vᵢ + qᵢ - lossᵢ / Vᵢ), with q and the losses kept for all `count` steps.
-void HeatField::take_short_steps(double time, double step, int count, const Pass* lit) {
+void HeatField::take_short_steps(double time, double step, int count, const Pass* lit,
+                                 const std::function<void()>& after_each) {
+  if (mesh_.is_idle()) return;
   const double middle = time + count * step / 2;
-  const std::span<const BeamLoad::Load> loads =
-      lit != nullptr ? beam_.at(*lit, middle) : std::span<const BeamLoad::Load>();
-  if (lit != nullptr && mesh_.communicator.is_root())
-    own_energy.absorbed += process_.beam.absorptivity * lit->power * count * step;
   const std::optional<Point> nozzle = lit != nullptr ? std::optional(lit->position(middle)) : std::nullopt;
-  own_energy.lost += count * step * find_losses(nozzle);
+  lose(count * step * find_losses(nozzle));
+  if (lit != nullptr) {
+    own_energy.absorbed += count * step * beam_.aim(*lit, middle);
+    own_energy.absorbed += count * step * take_spill(count * step);
+  }
   for (int i = 1; i <= count; ++i) {
     // Conduction reads θ, so it too sees the temperatures of the step's start.
-    apply(losses_, step, enthalpy);
-    apply(loads, step, enthalpy);
+    apply_loads(step, fine.enthalpy);
+    if (lit != nullptr) beam_.apply(step, fine.enthalpy);
     if (levels) levels->step(step, nozzle);
     conduct(step, nullptr);
     own_energy.lost += apply_constraints(time + i * step);
     note_extremes();
+    after_each();
   }
 }
 
 double HeatField::hottest_now() const {
   double hottest = 0;
-  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy)
-    hottest = std::max(hottest, tables[alloy].temperature(std::max(now_[alloy].most, 0.0)));
+  for (std::size_t alloy = 0; alloy < now_.size(); ++alloy)
+    hottest = std::max(hottest, fine.tables[alloy].temperature(std::max(now_[alloy].most, hottest_leaf_[alloy])));
   return hottest;
 }
 
-void HeatField::find_temperature(std::size_t node) {
-  const std::int32_t dof = lumped.dofs.first_of(node);
-  temperature_[node] = lumped.inverse_volume[dof] > 0 ? temperature_of(dof) : std::numeric_limits<double>::quiet_NaN();
-}
-
-std::span<const double> HeatField::temperature_near_beam(std::span<const std::int32_t> more) {
-  const auto find_anywhere = [&](std::int32_t node) {
-    levels->hand_down_to(node);
-    find_temperature(node);
-  };
-  synchronise();
-  for (const std::int32_t node : more) find_anywhere(node);
-  const double liquidus = std::min(process_.alloys.front().liquidus, process_.alloys.back().liquidus);
-  for (const std::int32_t node : levels->working_nodes()) {
-    find_temperature(node);
-    for (int side = 0; temperature_[node] > liquidus && side < 2 * process_.dimension; ++side) {
-      if (const std::int32_t next = mesh_.node_at(shifted(mesh_.nodes[node], side / 2, side % 2 * 2 - 1)); next >= 0)
-        find_anywhere(next);
-    }
+double HeatField::temperature(const Index& node) const {
+  for (std::size_t alloy = 0; alloy < fine.tables.size(); ++alloy) {
+    const std::int32_t dof = fine.dofs.find(node, alloy);
+    if (dof == 0) continue;
+    if (fine.inverse_volume[dof] > 0) return fine.tables[alloy].temperature(fine.enthalpy[dof]);
+    if (!merged || fine.dofs.role(dof) != DofMap::Role::merged) return TimeSeries::unseen;
+    return fine.tables[alloy].temperature(merged->enthalpy(node, alloy));
   }
-  return temperature_;
+  const Block* leaf = levels ? levels->leaf_over(node) : nullptr;
+  if (leaf == nullptr || leaf->sum.is_empty() || !has_material(part.cells, node, process_.dimension))
+    return TimeSeries::unseen;
+  const FiniteVolume& sum = leaf->sum;
+  return fine.tables[sum.alloy()].temperature(
+      sum.now.moved(sum.centre, mesh_.lattice.point(node)).enthalpy[sum.alloy()]);
 }
 
-std::span<const double> HeatField::temperature() {
-  hand_down();
-  lumped.interpolate_merged(enthalpy);
-  for (std::size_t node = 0; node < temperature_.size(); ++node) find_temperature(node);
-  for (const LumpedOperator::MergedDof& one : lumped.merged)
-    temperature_[lumped.dofs.node(one.dof)] = temperature_of(one.dof);
-  node_halo_.update(temperature_);
-  return temperature_;
+void HeatField::read(std::span<const Index> nodes, std::span<double> temperatures) {
+  std::ranges::transform(nodes, temperatures.begin(), [&](const Index& node) { return temperature(node); });
+}
+
+void HeatField::read_near_pool(const IndexBox& nodes, std::span<double> temperatures) {
+  std::ranges::fill(temperatures, TimeSeries::unseen);
+  const IndexBox own = nodes.within(fine.dofs.box());
+  own.for_each_row([&](const Index& start) {
+    const std::array firsts{fine.dofs.of(start, 0), fine.dofs.of(start, fine.tables.size() - 1)};
+    double* row = &temperatures[nodes.offset(start)];
+    for (int i = 0; i < own.end[0] - start[0]; ++i) {
+      const std::size_t alloy = fine.inverse_volume[firsts[0] + i] > 0 ? 0 : 1;
+      const std::int32_t dof = firsts[alloy] + i;
+      if (fine.inverse_volume[dof] > 0) {
+        row[i] = fine.tables[alloy].temperature(fine.enthalpy[dof]);
+      } else if (!fine.dofs.is_swept(dof) && (levels || fine.dofs.role(firsts[0] + i) == DofMap::Role::merged ||
+                                              fine.dofs.role(dof) == DofMap::Role::merged)) {
+        row[i] = temperature(shifted(start, 0, i));
+      }
+    }
+  });
 }
 
 Extremes HeatField::temperatures_so_far() const {
   Extremes all = none;
-  for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
+  for (std::size_t alloy = 0; alloy < so_far_.size(); ++alloy) {
     const auto [least, most] = so_far_[alloy];
-    if (least <= most) widen(all, {tables[alloy].temperature(least), tables[alloy].temperature(most)});
+    if (least <= most) widen(all, {fine.tables[alloy].temperature(least), fine.tables[alloy].temperature(most)});
   }
   return all;
 }
 
-double HeatField::stored() const {
-  double sum = levels ? levels->heat() : 0;
-  for (std::size_t kind = 0; kind < 2 * tables.size(); ++kind) {
-    for (const Row& row : lumped.rows(kind / 2, kind % 2 == 1)) {
-      for (std::int32_t dof = row.first; dof < row.first + row.count; ++dof)
-        sum += lumped.inverse_volume[dof] > 0 ? enthalpy[dof] / lumped.inverse_volume[dof] : 0;
-    }
-  }
+double HeatField::heat() const {
+  double sum = levels ? levels->graph().heat() : 0;
+  fine.for_each_row([&](std::size_t /*alloy*/, const Row& row) {
+    for (std::int32_t dof = row.first; dof < row.first + row.count; ++dof)
+      sum += fine.inverse_volume[dof] > 0 ? fine.enthalpy[dof] / fine.inverse_volume[dof] : 0;
+  });
   return sum;
 }
 
 EnergyBalance HeatField::energy() const {
-  std::vector sums{own_energy.absorbed, own_energy.fed, own_energy.lost, own_energy.stored + stored()};
+  std::vector sums{own_energy.absorbed, own_energy.fed, own_energy.lost, own_energy.stored + heat()};
   mesh_.communicator.sum(sums);
   return {sums[0], sums[1], sums[2], sums[3]};
 }

@@ -18,7 +18,7 @@ double surface_rate(const Lattice& lattice, const Process& process, std::span<co
                     double hottest) {
   double fastest = 0;
   for (std::size_t alloy = 0; alloy < tables.size(); ++alloy) {
-    const double transfer = process.surroundings.most_convection() +
+    const double transfer = std::max(process.surroundings.most_convection(), process.fixtures.most_conductance()) +
                             4 * stefan_boltzmann * process.alloys[alloy].emissivity * std::pow(hottest, 3);
     double rate = 0;
     for (int axis = 0; axis < process.dimension; ++axis)
