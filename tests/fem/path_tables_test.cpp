@@ -16,8 +16,8 @@ TEST(ThermalPath, EventSeriesAreReadByTheirHeadings) {
   for (const std::string& text :
        {series("t,y,x,z,P\n", "{0},8,{1},{2},{3}"),
         series("X;Y;Z;Speed;Laser power;Time;Note\n", "{1};8;{2};10;{3};{0};wall"),
-        series(",time,x,y,z,power\n", "9,{0},{1},8,{2},{3}"), series("", "{0}, {1}, 8, {2}, {3}, 0.1, 0.2"),
-        series("time,x,y,z,P\n", "{0},{1},8,{2},{3}", "SCAN_PATH_END\n"),
+        series("t,x,y,z,P,note\n", "{0},{1},8,{2},{3},"), series(",time,x,y,z,power\n", "9,{0},{1},8,{2},{3}"),
+        series("", "{0}, {1}, 8, {2}, {3}, 0.1, 0.2"), series("time,x,y,z,P\n", "{0},{1},8,{2},{3}", "SCAN_PATH_END\n"),
         series("", "{0},{1},8,{2},{3}", "7.0000000001,5,8,1,0\n7,5,8,1,0\n")})
     EXPECT_THAT(passes_of(job_with("a.inp", text, {"path.length_unit=mm"})), is_near(two_beads)) << text;
   for (const char* head : {"time (ms),x [mm],y_mm,z / mm,power (kW)\n", "time,x,y,z,power\nms,mm,mm,mm,kW\n"}) {
@@ -33,6 +33,11 @@ TEST(ThermalPath, EventSeriesAreReadByTheirHeadings) {
   EXPECT_THAT(error_of(series("", "{0},{1},8,{2},{3}", "END\n9,5,8,1,0")),
               HasSubstr("a.csv:5: \"END\" is not a number"));
   EXPECT_THAT(error_of(series("", "{0},{1},8,{2},{3}", "9,5,8,1,5,0")), HasSubstr("a.csv:5: this row has 6 values"));
+  // A missing value must not shift the others.
+  EXPECT_THAT(error_of(series("", "{0},{1},8,{2},{3},1,1", ",9,8,1,0,1,1")),
+              HasSubstr("a.csv:5: \"\" is not a number"));
+  EXPECT_THAT(error_of(series("", "{0} {1} 8 {2} {3} 1 1", "9 8 1 0 1 1")),
+              HasSubstr("a.csv:5: this row has 6 values"));
   EXPECT_NEAR(
       passes_of(job_with("a.csv", series("", "{0},{1},8,{2},{3}"), {"path.length_unit=mm", "path.idle_time=9s"})).at(9),
       11, 1e-9);

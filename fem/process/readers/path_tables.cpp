@@ -43,6 +43,7 @@ struct PathTable {
   std::vector<Heading> headings;
   std::optional<Row> count;  ///< adamantine's number of rows
   std::vector<Row> rows;
+  bool shows_gaps = true;  ///< between blanks, a missing value shifts the rest of its row
 };
 
 /// Where x, y and z are, if the headings name each once.
@@ -77,11 +78,15 @@ PathTable read_table(std::string_view written, const Case& input) {
   std::ranges::replace(text, '\t', has_other_separator ? '\t' : ' ');
   const Dialect dialect = find_dialect(text, file);
   PathTable table;
+  table.shows_gaps = dialect.separator != ' ';
   std::optional<PathTable::Row> end_marker;
+  std::ptrdiff_t margin = 0;
   for_each_row(text, dialect.separator, [&](std::span<const std::string> cells, std::size_t line) {
-    while (cells.back().empty()) cells = cells.first(cells.size() - 1);
+    while (cells.back().empty() && cells.size() > table.headings.size()) cells = cells.first(cells.size() - 1);
     const auto whole_row = cells;
-    while (cells.front().empty()) cells = cells.subspan(1);
+    // Past the margin of the first row, an empty cell is a missing value.
+    if (table.rows.empty()) margin = std::ranges::find_if_not(cells, &std::string::empty) - cells.begin();
+    for (auto i = margin; i > 0 && cells.front().empty(); --i) cells = cells.subspan(1);
     if (!table.rows.empty() && cells.front().find_first_of("#*") == 0) return;
     PathTable::Row row{{}, line, {}};
     for (const std::string& cell : cells) row.values.push_back(cell_number(cell, dialect.decimal_mark).value_or(NAN));
@@ -117,8 +122,8 @@ double value_at(const PathTable::Row& row, std::size_t column, const std::string
 void require_columns(const PathTable::Row& row, std::size_t least, std::size_t most, std::string_view names,
                      const std::string& file) {
   if (row.values.size() < least || row.values.size() > most)
-    throw input_error("{}:{}: this row has {} values, not the {} of {}", file, row.line, row.values.size(), least,
-                      names);
+    throw input_error("{}:{}: this row has {} values, not the {} that hold {}", file, row.line, row.values.size(),
+                      least, names);
 }
 
 /// The columns of time, x, y, z and power.
@@ -200,7 +205,8 @@ WrittenPath read_events(std::string_view text, const Case& input) {
   double power = 0;
   for (const PathTable::Row& row : table.rows) {
     // A longer row than the others has its decimals or thousands marked by the separator.
-    require_columns(row, least, std::max(table.rows.front().values.size(), table.headings.size()),
+    const std::size_t width = table.rows.front().values.size();
+    require_columns(row, table.shows_gaps ? least : std::max(least, width), std::max(width, table.headings.size()),
                     "time, x, y, z and power", file);
     Move& move = path.moves.emplace_back(Move{{}, time_unit * value_at(row, columns[0], file) - time, power, row.line});
     for (std::size_t a = 0; a < 3; ++a) move.to[a] = value_at(row, columns[a + 1], file);
