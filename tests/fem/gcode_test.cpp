@@ -113,13 +113,15 @@ TEST(ThermalGcode, NothingThatMayMoveWaitOrSwitchIsSkipped) {
                                                         {"G0 W-0.6", "W is an axis"},
                                                         {"L10 P5", "L10 has no meaning"},
                                                         {"G4 H3 K1", "K has no meaning"},
-                                                        {"M0", "waits for the operator"},
+                                                        {"M0", "stops the machine"},
+                                                        {"M400 S5", "stops the machine"},
                                                         {"M61", "M61 is unknown"},
                                                         {"#1100=1", "#1100 is unknown"},
                                                         {"G55", "shifts the coordinates"},
                                                         {"G4 P1 Y3 S1", "path.dwell_unit"},
                                                         {"G0 Y1 Y2", "Y has no meaning"}})
     EXPECT_THAT(error_of(with_wait(code)), testing::AllOf(HasSubstr("a.gcode:6: "), HasSubstr(cause)));
+  EXPECT_EQ(passes("S700\n" + with_wait("M8 S350")).at(11), 350);
   // Before the first bead and after the last, outputs and stops change nothing.
   EXPECT_THAT(passes("M61\nM0\nG55\n" + with_wait("G4 S3") + "M62\nM0"), is_near(wall(2)));
   EXPECT_THAT(error_of(with_wait("G461\nG442 K1\nLASER_OFF")), HasSubstr("G442 (line 7), LASER_OFF (line 8)"));

@@ -61,7 +61,7 @@ private:
     const bool has_g_code = line.has_any("G");
     if (!meaning.ignored.empty() && !meaning.is_on && !commands_motion(line)) leave_words_to(meaning.ignored, line);
     if (refuses_names(line)) return;
-    const bool has_m_code = follow_m_codes(line, starts_with_m && !has_g_code && !meaning.is_on);
+    const bool m_owns_s = follow_m_codes(line, starts_with_m && !has_g_code && !meaning.is_on);
     const double action = follow_g_codes(line);
     if (!line.fault.empty()) {
       if (!slicer_.is_sliced) throw input_error("{}", line.fault);
@@ -70,7 +70,7 @@ private:
     }
     if (line.has_any("S") && (action != 4 || (meaning.is_on && line.has_any("PXUF")))) {
       const double power = line.take("S").value_or(0);
-      if (!codes_.has_power_code() && (meaning.is_on ? *meaning.is_on : !has_m_code || has_g_code)) set_power(power);
+      if (!codes_.has_power_code() && (meaning.is_on ? *meaning.is_on : !m_owns_s || has_g_code)) set_power(power);
     }
     // Without a place to go, the words of a switch or an M code are its own.
     if ((meaning.is_on || starts_with_m) && !has_g_code && !line.has_any(motion_.axes())) {
@@ -110,13 +110,14 @@ private:
     return name != line.words.end();
   }
 
-  /// Returns whether there were any. One that `leads` its line owns the other words, unless it takes none.
+  /// Returns whether one of them may own an S word. One that `leads` its line owns the other words, unless it takes
+  /// none.
   bool follow_m_codes(GcodeLine& line, bool leads) {
     bool has_any = false;
     while (const GcodeWord* const word = line.find("M")) {
       const GcodeWord code = *word;
       line.take("M");
-      has_any = true;
+      has_any = has_any || !is_among(code.value, {7, 8, 9});
       follow_m_code(code, line);
       if (leads && code.value > 9 && !line.has_any("M")) line.clear();
     }
@@ -135,9 +136,9 @@ private:
     } else if (number == 67 || number == 68) {
       doubt(Doubt::unknown, code.text(),
             "sets an output; if that is the power, say so in path.power_code, and else list it in path.ignore_codes");
-    } else if (is_among(number, {0, 25, 226, 600, 601})) {
+    } else if (is_among(number, {0, 25, 226, 600, 601}) || (is_among(number, {1, 400}) && line.has_any("SP"))) {
       doubt(Doubt::event, code.text(),
-            "waits for the operator; list it in path.ignore_codes, and give the wait in path.idle_time");
+            "stops the machine; list it in path.ignore_codes, and give the wait in path.idle_time");
     } else if (!is_harmless(code)) {
       doubt(number == 206 ? Doubt::event : Doubt::output, code.text());
     }
