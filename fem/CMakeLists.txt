@@ -38,6 +38,7 @@ set_source_files_properties(mechanics/j2_element.cpp materials/radial_return.cpp
                             thermal/levels/block.cpp thermal/levels/coarse_graph.cpp thermal/levels/connect.cpp thermal/levels/levels.cpp
                             thermal/stepping/fine_nodes.cpp thermal/stepping/node_geometry.cpp thermal/mesh/cell_samples.cpp
                             thermal/monitors/bonding.cpp thermal/monitors/melt_pool.cpp thermal/monitors/pool_window.cpp
+                            thermal/levels/resting_history.cpp
                             thermal/history/thermal_history.cpp thermal/stepping/long_step.cpp thermal/stepping/sweep.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
 set_source_files_properties(distortion/balance.cpp distortion/element.cpp distortion/solid.cpp

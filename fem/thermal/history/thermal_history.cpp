@@ -12,8 +12,10 @@ static_assert(sizeof(NodeHistory) == 48, "stored checkpoints have this layout");
 
 constexpr double near_threshold = 30;  // K
 
-/// Raises the peaks, and returns the highest value now or at the last update.
-LAMINA_WIDEST_VECTORS double raise(double* __restrict peak, const double* now, const double* last, int count) {
+/// Raises the peaks of a row. Returns whether any value has crossed one of the levels since the last update; if not,
+/// the values of a row that is above the `least` of them become the last ones.
+LAMINA_WIDEST_VECTORS bool raise(double* __restrict peak, const double* __restrict now, double* __restrict last,
+                                 int count, const std::array<double, 5>& levels, double least) {
   double most = 0;
 #pragma omp simd reduction(max : most)
   for (int i = 0; i < count; ++i) {
@@ -21,7 +23,17 @@ LAMINA_WIDEST_VECTORS double raise(double* __restrict peak, const double* now, c
     const double higher = now[i] > last[i] ? now[i] : last[i];
     most = higher > most ? higher : most;
   }
-  return most;
+  if (most <= least) return false;
+  const auto [a, b, c, d, e] = levels;
+  double lowest = 1;
+#pragma omp simd reduction(min : lowest)
+  for (int i = 0; i < count; ++i) {
+    const auto side = [&](double level) { return (now[i] - level) * (last[i] - level); };
+    const double product = std::min(std::min(std::min(side(a), side(b)), std::min(side(c), side(d))), side(e));
+    lowest = product < lowest ? product : lowest;
+  }
+  if (lowest > 0) std::copy_n(now, count, last);
+  return lowest <= 0;
 }
 
 double time_at(double level, double before, double now, double start, double end) {
@@ -56,10 +68,12 @@ ThermalHistory::ThermalHistory(const Mesh& mesh, const Process& process, FineNod
 
 void ThermalHistory::update(double time, double seconds) {
   for (std::size_t alloy = 0; alloy < thresholds_.size(); ++alloy) {
+    const Thresholds& own = thresholds_[alloy];
+    const std::array levels{own.solidus, own.liquidus, own.of_time[0], own.of_time[1], own.of_time[2]};
     for (const bool at_interface : {false, true}) {
       if (at_interface && alloy == 1) break;
       for (const Row& row : fine_.rows(alloy, at_interface)) {
-        if (raise(&peak[row.first], &fine_.enthalpy[row.first], &last[row.first], row.count) > thresholds_[alloy].least)
+        if (raise(&peak[row.first], &fine_.enthalpy[row.first], &last[row.first], row.count, levels, own.least))
           update_hot(row, alloy, time, seconds);
       }
     }

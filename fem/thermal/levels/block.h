@@ -54,7 +54,6 @@ struct Block {
   float last_shown = 0;  ///< and when the history last looked at its nodes
 
   // Kept by `CoarseGraph`.
-  std::array<float, 6> inflow{};    ///< Σ W Δh through each side
   std::array<float, 3> steepest{};  ///< |∂h/∂x| on the steeper side
   std::array<float, 2> conductance{};
   std::array<std::int32_t, 2> unknown{};

@@ -40,6 +40,16 @@ BlockTree::BlockTree(const Lattice& lattice, const Process& process, int levels)
   }
 }
 
+IndexBox BlockTree::touching(int level, const Box& box) const {
+  IndexBox blocks;
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = levels_[level - 1].axes[a];
+    blocks.first[a] = static_cast<int>(std::ranges::lower_bound(axis.high, box.low[a]) - axis.high.begin());
+    blocks.end[a] = static_cast<int>(std::ranges::upper_bound(axis.low, box.high[a]) - axis.low.begin());
+  }
+  return blocks;
+}
+
 Block& BlockTree::make(const Place& place) {
   if (free_.empty()) free_.push_back(&blocks_.emplace_back());
   Block& block = *(levels_[place.level - 1].blocks.at(place.index) = free_.back());

@@ -18,6 +18,8 @@ public:
     const auto& [x, y, z] = levels_[level - 1].axes;
     return {{}, {x.count(), y.count(), z.count()}};
   }
+  /// Those with a node in a box, or with nodes around it.
+  [[nodiscard]] IndexBox touching(int level, const Box& box) const;
   /// Null if it was not made.
   [[nodiscard]] Block* find(const Place& place) const { return levels_[place.level - 1].blocks(place.index); }
   Block& make(const Place& place);

@@ -19,20 +19,19 @@ double limited_slope(double below, double above, bool has_below, bool has_above)
   return std::copysign(std::min({std::abs(mean), 1.5 * std::abs(below), 1.5 * std::abs(above)}), mean);
 }
 
-/// From the block's `inflow`. Nowhere in its box does the enthalpy fall below 0.
-void find_slope(Block& block, const Box& box) {
+/// From Σ W Δh through each side. Nowhere in its box does the enthalpy fall below 0.
+void find_slope(Block& block, const std::array<float, 6>& inflow, const Box& box) {
   FiniteVolume& sum = block.sum;
   double fall = 0;
   for (int a = 0; a < 3; ++a) {
     const double area_below = sum.area[0][2 * a] + sum.area[1][2 * a];
     const double area_above = sum.area[0][2 * a + 1] + sum.area[1][2 * a + 1];
-    const double below = area_below > 0 ? -block.inflow[2 * a] / area_below : 0;
-    const double above = area_above > 0 ? block.inflow[2 * a + 1] / area_above : 0;
+    const double below = area_below > 0 ? -inflow[2 * a] / area_below : 0;
+    const double above = area_above > 0 ? inflow[2 * a + 1] / area_above : 0;
     block.steepest[a] = static_cast<float>(std::max(std::abs(below), std::abs(above)));
     const double slope = sum.now.slope[a] = limited_slope(below, above, area_below > 0, area_above > 0);
     fall += slope * (sum.centre[a] - (slope > 0 ? box.low[a] : box.high[a]));
   }
-  block.inflow = {};
   const double least =
       std::max(0.0, std::min(sum.now.enthalpy[sum.alloy()], sum.now.enthalpy[sum.volume[1] > 0 ? 1 : 0]));
   for (int a = 0; fall > least && a < 3; ++a) sum.now.slope[a] *= least / fall;
@@ -149,10 +148,10 @@ void CoarseGraph::finish(double fine_step) {
   number_unknowns();
   for (const Joint& joint : joints_) {
     paces_[std::min(joint.low->pace, joint.high->pace)].links.push_back(
-        {joint.low->unknown[joint.alloy], joint.high->unknown[joint.alloy], joint.conductance});
+        {joint.low->unknown[joint.alloy], joint.high->unknown[joint.alloy], joint.conductance, joint.side});
   }
   for (const Joint& joint : border_joints_)
-    borders_.push_back({joint.low->unknown[joint.alloy], joint.dof, joint.conductance});
+    borders_.push_back({joint.low->unknown[joint.alloy], joint.dof, joint.conductance, joint.side});
   for (const Pace& pace : paces_) take_gains(pace);
 }
 
@@ -204,7 +203,7 @@ void CoarseGraph::catch_up(std::size_t count) {
   for (const Pace& pace : std::span(paces_).first(count)) {
     const double seconds = pace.waited;
     if (seconds == 0) continue;
-    for (const auto& [low, high, conductance] : pace.links) {
+    for (const auto& [low, high, conductance, side] : pace.links) {
       const double heat = seconds * conductance * (potential[high] - potential[low]);
       gain[low] += heat;
       gain[high] -= heat;
@@ -230,7 +229,7 @@ void CoarseGraph::step(double seconds, const std::optional<Point>& nozzle) {
   const double* inverse_volume = fine_.inverse_volume.data();
   double* gain = gain_.data();
   double* enthalpy = fine_.enthalpy.data();
-  for (const auto& [unknown, dof, conductance] : borders_) {
+  for (const auto& [unknown, dof, conductance, side] : borders_) {
     const double heat = seconds * conductance * (potential[unknown] - fine_potential[dof]);
     enthalpy[dof] += heat * inverse_volume[dof];
     gain[unknown] -= heat;
@@ -239,24 +238,26 @@ void CoarseGraph::step(double seconds, const std::optional<Point>& nozzle) {
 
 void CoarseGraph::synchronise(const BlockTree& tree) {
   catch_up(paces_in_use_);
-  for (Block* block : blocks_) {
-    for (const std::size_t alloy : {0, 1}) {
-      if (block->sum.volume[alloy] > 0) block->sum.now.enthalpy[alloy] = enthalpy_[block->unknown[alloy]];
+  inflow_.assign(enthalpy_.size(), {});
+  for (const Pace& pace : paces_) {
+    for (const auto& [low, high, conductance, side] : pace.links) {
+      const auto flow = static_cast<float>(conductance * (enthalpy_[high] - enthalpy_[low]));
+      inflow_[low][side] += flow;
+      inflow_[high][side - 1] -= flow;
     }
   }
-  const auto flow_to = [](const Joint& joint, double enthalpy) {
-    return static_cast<float>(joint.conductance * (enthalpy - joint.low->sum.now.enthalpy[joint.alloy]));
-  };
-  for (const Joint& joint : joints_) {
-    const float flow = flow_to(joint, joint.high->sum.now.enthalpy[joint.alloy]);
-    joint.low->inflow[joint.side] += flow;
-    joint.high->inflow[joint.side - 1] -= flow;
-  }
-  for (const Joint& joint : border_joints_) joint.low->inflow[joint.side] += flow_to(joint, fine_.enthalpy[joint.dof]);
+  for (const auto& [unknown, dof, conductance, side] : borders_)
+    inflow_[unknown][side] += static_cast<float>(conductance * (fine_.enthalpy[dof] - enthalpy_[unknown]));
   for (Block* block : blocks_) {
-    find_slope(*block, tree.box(block->place));
-    const std::size_t alloy = block->sum.alloy();
-    if (block->sum.now.enthalpy[alloy] > block->peak.enthalpy[alloy]) block->peak = block->sum.now;
+    FiniteVolume& sum = block->sum;
+    std::array<float, 6> inflow{};
+    for (const std::size_t alloy : {0, 1}) {
+      if (sum.volume[alloy] == 0) continue;
+      sum.now.enthalpy[alloy] = enthalpy_[block->unknown[alloy]];
+      std::ranges::transform(inflow, inflow_[block->unknown[alloy]], inflow.begin(), std::plus{});
+    }
+    find_slope(*block, inflow, tree.box(block->place));
+    if (sum.now.enthalpy[sum.alloy()] > block->peak.enthalpy[sum.alloy()]) block->peak = sum.now;
   }
 }
 

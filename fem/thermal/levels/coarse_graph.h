@@ -57,6 +57,7 @@ private:
   struct Link {
     std::int32_t low, high;
     float conductance;
+    int side;
   };
   struct Face {
     const Block* block;
@@ -96,7 +97,8 @@ private:
 
   // For each unknown, which is one alloy of one block.
   std::vector<double> enthalpy_, potential_, inverse_volume_;
-  std::vector<double> gain_;  ///< in joules, since its last step
+  std::vector<std::array<float, 6>> inflow_;  ///< Σ W Δh through each side
+  std::vector<double> gain_;                  ///< in joules, since its last step
 };
 
 }  // namespace lamina::thermal

@@ -41,9 +41,9 @@ void Levels::link_nodes(const Block& block, int side) {
   face.end[axis] = face.first[axis] + 1;
   const double distance = std::abs(leaf.sum.centre[axis] - mesh_.lattice.lines(axis)[face.first[axis]]);
   face.for_each([&](const Index& node) {
-    const auto geometry = fine_.geometry(node);
+    const std::array<double, 2> areas = areas_of(node, side, cells_, mesh_.lattice, process_);
     for (const std::size_t alloy : {0, 1}) {
-      if (const double area = geometry[alloy].areas[side]; area > 0)
+      if (const double area = areas[alloy]; area > 0)
         graph_.link(leaf, fine_.dofs.of(node, alloy), alloy, side ^ 1, area / distance);
     }
   });

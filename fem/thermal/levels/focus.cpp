@@ -5,7 +5,7 @@
 namespace lamina::thermal {
 namespace {
 
-constexpr double steps_in_focus = 96;
+constexpr double steps_in_focus = 128;
 
 Focus focus_of_beam(double time, double stable, const Process& process) {
   auto passes = std::span(process.path.passes()).subspan(process.path.pass_at(time + 2 * time_tolerance));

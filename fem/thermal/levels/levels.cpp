@@ -47,7 +47,16 @@ void Levels::synchronise() {
 void Levels::adapt(const Box& focus, double hottest, double fine_step, double time) {
   synchronise();
   time_ = time;
-  focus_ = focus;
+  near_focus_.clear();
+  for (int level = 1; level <= tree_.top(); ++level) {
+    Box near = focus;
+    for (int a = 0; a < process_.dimension; ++a) {
+      const double margin = clearance * ((1 << level) - 2) * process_.cell_size[a] + length_tolerance;
+      near.low[a] -= margin;
+      near.high[a] += margin;
+    }
+    near_focus_.push_back(tree_.touching(level, near));
+  }
   spread_ = spread_share * std::max((std::isfinite(solidus_) ? solidus_ : hottest) - process_.coldest(), 10.0);
   for (Block* leaf : graph_.blocks()) {
     if (history) history->follow(*leaf, time);
@@ -57,7 +66,7 @@ void Levels::adapt(const Box& focus, double hottest, double fine_step, double ti
 }
 
 void Levels::adapt_block(Block& block) {
-  bool must_open = is_near_focus(block);
+  bool must_open = near_focus_[block.place.level - 1].holds(block.place.index);
   if (block.state == State::leaf) {
     if (!must_open && !is_too_coarse(block)) return;
     if (block.sum.is_empty() && mesh_.filling.finished.is_blank(mesh_.lattice.cells_at(tree_.nodes(block.place))))
@@ -72,17 +81,6 @@ void Levels::adapt_block(Block& block) {
     });
   }
   if (!must_open && has_even_children(block)) merge(block);
-}
-
-bool Levels::is_near_focus(const Block& block) const {
-  const Box box = tree_.box(block.place);
-  const double cells = clearance * ((1 << block.place.level) - 2);
-  for (int a = 0; a < process_.dimension; ++a) {
-    if (std::max(box.low[a] - focus_.high[a], focus_.low[a] - box.high[a]) >
-        cells * process_.cell_size[a] + length_tolerance)
-      return false;
-  }
-  return true;
 }
 
 double Levels::most_spread(const Block& block) const {

@@ -41,7 +41,6 @@ public:
 
 private:
   void adapt_block(Block& block);
-  [[nodiscard]] bool is_near_focus(const Block& block) const;
   [[nodiscard]] double most_spread(const Block& block) const;
   [[nodiscard]] bool is_too_coarse(const Block& block) const;
   [[nodiscard]] bool has_even_children(const Block& block) const;
@@ -76,7 +75,7 @@ private:
 
   // Of the last adapting.
   double time_ = 0;
-  Box focus_;
+  std::vector<IndexBox> near_focus_;  ///< the blocks that must be open, from level 1 on
   double solidus_;
   double spread_ = 0;  ///< of temperature, among the children of a small block that may merge
 };

@@ -80,10 +80,11 @@ public:
     if (!solid_) (solid_ = std::make_shared<Tile>())->fill(value);
     table_[number(index)] = solid_.get();
   }
+  [[nodiscard]] bool is_blank_at(const Index& index) const { return table_[number(index)] == blank_.get(); }
   /// Whether nothing was written to any tile that reaches into a box.
   [[nodiscard]] bool is_blank(const IndexBox& box) const {
     bool blank = true;
-    for_each_tile(box, [&](const IndexBox& tile) { blank = blank && table_[number(tile.first)] == blank_.get(); });
+    for_each_tile(box, [&](const IndexBox& tile) { blank = blank && is_blank_at(tile.first); });
     return blank;
   }
   /// Calls `visit` with each index and value of the tiles that are not blank, within a box.

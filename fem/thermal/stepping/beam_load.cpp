@@ -110,6 +110,7 @@ void BeamLoad::trace_column(const Index& bottom, std::span<double> weights, std:
   }
   const int up = process_.up();
   for (Index cell = shifted(bottom, up, -1); met < 1 && cell[up] >= 0; --cell[up]) {
+    if (part_.cells.is_blank_at(cell)) cell[up] = part_.cells.tile_of(cell).first[up];
     if (const double fill = part_.cells(cell).fill(); fill > met)
       landings_.push_back({cell, fill - std::exchange(met, fill)});
   }

@@ -254,6 +254,7 @@ void HeatField::read(std::span<const Index> nodes, std::span<double> temperature
   std::ranges::transform(nodes, temperatures.begin(), [&](const Index& node) { return temperature(node); });
 }
 
+// Nodes that rest are far from melting.
 void HeatField::read_near_pool(const IndexBox& nodes, std::span<double> temperatures) {
   std::ranges::fill(temperatures, TimeSeries::unseen);
   const IndexBox own = nodes.within(fine.dofs.box());
@@ -265,8 +266,8 @@ void HeatField::read_near_pool(const IndexBox& nodes, std::span<double> temperat
       const std::int32_t dof = firsts[alloy] + i;
       if (fine.inverse_volume[dof] > 0) {
         row[i] = fine.tables[alloy].temperature(fine.enthalpy[dof]);
-      } else if (!fine.dofs.is_swept(dof) && (levels || fine.dofs.role(firsts[0] + i) == DofMap::Role::merged ||
-                                              fine.dofs.role(dof) == DofMap::Role::merged)) {
+      } else if (merged && (fine.dofs.role(firsts[0] + i) == DofMap::Role::merged ||
+                            fine.dofs.role(dof) == DofMap::Role::merged)) {
         row[i] = temperature(shifted(start, 0, i));
       }
     }

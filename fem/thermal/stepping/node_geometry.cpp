@@ -21,6 +21,8 @@ struct Neighbourhood {
     return half(cell, (axis + 1) % 3) * half(cell, (axis + 2) % 3);
   }
 
+  [[nodiscard]] double area(std::size_t cell, int axis) const { return cells[cell].fill() * section(cell, axis); }
+
   /// Calls `visit` with the axis, the lower of the two cells, the fuller one and the true area of each open face.
   template <class Visit>
   void for_each_open_face(const Visit& visit) const {
@@ -101,11 +103,21 @@ std::array<NodeGeometry, 2> geometry_of(const Index& node, const Tiles<Cell>& ce
     const Cell& cell = cells_there[c];
     if (cell.samples == 0) continue;
     NodeGeometry& own = alloys[cell.alloy];
-    own.volume += cell.fill() * around.section(c, 2) * around.half(c, 2);
-    for (int a = 0; a < process.dimension; ++a) own.areas[2 * a + (c >> a & 1U)] += cell.fill() * around.section(c, a);
+    own.volume += around.area(c, 2) * around.half(c, 2);
+    for (int a = 0; a < process.dimension; ++a) own.areas[2 * a + (c >> a & 1U)] += around.area(c, a);
   }
   add_open_faces(around, process, alloys);
   return alloys;
+}
+
+std::array<double, 2> areas_of(const Index& node, int side, const Tiles<Cell>& cells, const Lattice& lattice,
+                               const Process& process) {
+  const Neighbourhood around(node, cells, lattice, process);
+  std::array<double, 2> areas{};
+  for (std::size_t c = 0; c < 8; ++c) {
+    if (static_cast<int>(c >> side / 2 & 1U) == side % 2) areas[around.cells[c].alloy] += around.area(c, side / 2);
+  }
+  return areas;
 }
 
 std::vector<double> fixture_conductances(const Tiles<Cell>& substrate, const Lattice& lattice, const Process& process) {

@@ -22,6 +22,10 @@ struct NodeGeometry {
 [[nodiscard]] std::array<NodeGeometry, 2> geometry_of(const Index& node, const Tiles<Cell>& cells,
                                                       const Lattice& lattice, const Process& process);
 
+/// Only the areas on one side.
+[[nodiscard]] std::array<double, 2> areas_of(const Index& node, int side, const Tiles<Cell>& cells,
+                                             const Lattice& lattice, const Process& process);
+
 /// Of the edge on one side of a node.
 [[nodiscard]] inline double weight_of(const NodeGeometry& geometry, const Index& node, int side,
                                       const Lattice& lattice) {

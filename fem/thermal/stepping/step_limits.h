@@ -22,6 +22,6 @@ namespace lamina::thermal {
 [[nodiscard]] double crossing_time(const Beam& beam, const Pass* lit);
 
 /// How often the beam's load is renewed in that time. Beside the small sweep of a travelling zone it weighs more.
-[[nodiscard]] constexpr double loads_per_radius(bool with_levels) { return with_levels ? 8 : 20; }
+[[nodiscard]] constexpr double loads_per_radius(bool with_levels) { return with_levels ? 6 : 20; }
 
 }  // namespace lamina::thermal
