@@ -58,7 +58,7 @@ def stress_wire_arc(folder: Path) -> None:
     settings |= {f"output.probes.b{i}": mm(0, y, -12.7) for i, y in enumerate(bottom[:, 0])}
     found = simulate(folder, lamina.CASES / "wire_arc.toml", settings | {"path.file": str(measured / "path.gcode")}, 2)
     probes = found["stress"]["released"]["probes"]
-    bows = [numpy.dot([0.5, -1, 0.5], rises) for rises in ([probes[f"b{i}"]["uz_mm"] for i in range(3)], bottom[:, 1])]
+    bows = [(rises[0] + rises[2]) / 2 - rises[1] for rises in ([probes[f"b{i}"]["uz_mm"] for i in range(3)], list(bottom[:, 1]))]
     gaps = [probes[f"n{i}"]["syy_MPa"] - row[4] for i, row in enumerate(neutron)]
     print(f"bow {bows[0]:.2f} mm against {bows[1]:.2f}; syy within {math.sqrt(numpy.mean(numpy.square(gaps))):.0f} MPa RMS; {effort(found)}")
     compare("heat and stress of the wire-arc bar", found["seconds"]["total"], machine_seconds(folder), "the machine")
@@ -107,7 +107,7 @@ def random_job(seed: int, folder: Path) -> dict[str, object]:
         # A patch, an edge or a corner of one of the plate's faces, but not its top.
         spans = [sorted(draw.choice([0, 1, draw.random()]) for _ in range(2)) for _ in size]
         axis = draw.randrange(dimension)
-        spans[axis] = 2 * [0 if axis == dimension - 1 else draw.choice([0, 1])]
+        spans[axis] = 2 * [0.0 if axis == dimension - 1 else draw.choice([0.0, 1.0])]
         for end, name in enumerate(("low", "high")):
             corner = [span[end] * length for span, length in zip(spans, size)]
             job[f"mechanics.clamps.c{clamp}.{name}"] = mm(*corner[:-1], corner[-1] - size[-1])

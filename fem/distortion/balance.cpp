@@ -183,9 +183,10 @@ bool Balance::advance(std::span<const double> temperatures, double seconds, doub
   for (auto* values : {&increment_, &residual_, &correction_}) values->assign(body_.forest.unknowns(), 0);
   const Modes none = Modes::Zero(Element::modes_in(body_.forest.dimension));
   cells_.assign(body_.forest.cells(), {none, none, none});
+  const std::vector<double> everywhere = body_.spread(temperatures);
   double volume = 0;
   for (std::size_t point = 0; point < loads_.size(); ++point) {
-    loads_[point] = body_.solid(point).load(body_.points[point], temperatures[point], seconds);
+    loads_[point] = body_.solid(point).load(body_.points[point], everywhere[point], seconds);
     volume += body_.volume(point);
   }
   // A hundredth of the force with which a face of a mean cell yields, for a part that has no stress.
@@ -197,6 +198,8 @@ bool Balance::advance(std::span<const double> temperatures, double seconds, doub
   system_->forget_preconditioner();
   if (!solve_by_newton(*this, evaluate(), {tolerance, least_force}, mechanics::LineSearch::on_energy)) return false;
   commit();
+  for (std::size_t point = 0; point < loads_.size(); ++point) body_.is_born[point] = temperatures[point] > 0;
+  body_.share_out(true);
   return true;
 }
 

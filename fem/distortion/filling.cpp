@@ -80,6 +80,9 @@ std::vector<Filling> fill_cells(const Process& process, const Layout& layout, st
   for (const std::int32_t cell : cells) {
     const CellContent content(process, layout.cells()[cell]);
     for (std::size_t corner = 0; corner < layout.corners(); ++corner) fillings.push_back(content.fill(corner));
+    const auto own = std::span(fillings).last(layout.corners());
+    const std::int32_t fullest = std::ranges::max(own, {}, &Filling::share).pass;
+    for (Filling& filling : own) filling.pass = filling.share > 0 ? filling.pass : fullest;
   }
   return fillings;
 }

@@ -8,9 +8,9 @@ namespace lamina::distortion {
 struct Filling {
   static constexpr std::int32_t substrate = -1;
 
-  double share = 0;  ///< of that part; 0 if it stays empty
-  Point place{};     ///< within the material, whose alloy, birth and temperature count for all of it
-  std::int32_t pass = substrate;
+  double share = 0;               ///< of that part; 0 if it stays empty
+  Point place{};                  ///< within the material, whose alloy, birth and temperature count for all of it
+  std::int32_t pass = substrate;  ///< if it stays empty, that of the cell's fullest part
 };
 
 /// For each point of these cells.

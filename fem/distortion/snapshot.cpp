@@ -38,7 +38,6 @@ Snapshot::Cell Snapshot::result_of(const Body& body, std::size_t cell) {
   const auto corners = static_cast<long>(forest.corners_per_cell());
   Cell result{forest.layout_cells[cell]};
   Eigen::Map<Mandel<>> mean(result.stress.data());
-  long filled = 0;
   for (long corner = 0; corner < corners; ++corner) {
     for (long node = 0; node < corners; ++node) {
       for (int a = 0; a < forest.dimension; ++a)
@@ -50,9 +49,8 @@ Snapshot::Cell Snapshot::result_of(const Body& body, std::size_t cell) {
     if (!state.has_material()) continue;
     const double volume = body.volume(point);
     const Mandel<> stress = body.solid(point).stress(state);
-    ++filled;
-    result.volumes[corner] = volume;
-    result.substrate_volumes[corner] = body.fillings[point].pass == Filling::substrate ? volume : 0;
+    result.volumes[corner] = body.is_born[point] ? volume : 0;
+    result.substrate_volumes[corner] = body.fillings[point].pass == Filling::substrate ? result.volumes[corner] : 0;
     result.volume += volume;
     result.plastic_strain += volume * state.plastic_strain;
     result.yield_stress = std::max(result.yield_stress, body.solid(point).yield_stress(state));
@@ -61,8 +59,7 @@ Snapshot::Cell Snapshot::result_of(const Body& body, std::size_t cell) {
       Eigen::Map<Mandel<>>(result.slopes[a].data()) +=
           3 * gauss_coordinate(corner, a) / static_cast<double>(corners) * stress;
   }
-  if (filled < corners) result.slopes = {};
-  if (filled == 0) return result;
+  if (result.volume == 0) return result;
   mean /= result.volume;
   result.plastic_strain /= result.volume;
   return result;

@@ -37,17 +37,16 @@ std::vector<double> StressSolver::look() {
 std::vector<double> StressSolver::for_body(std::vector<double> temperatures, double time) const {
   for (std::size_t point = 0; point < temperatures.size(); ++point) {
     const Filling& filling = body_.fillings[point];
-    const bool is_there =
-        body_.points[point].has_material() ||
-        (filling.pass != Filling::substrate && birth_time(body_.process, filling.pass, filling.place) <= time);
-    if (!is_there || !(temperatures[point] > 0)) temperatures[point] = body_.points[point].temperature;
+    const bool is_there = body_.is_born[point] || (filling.pass != Filling::substrate &&
+                                                   birth_time(body_.process, filling.pass, filling.place) <= time);
+    if (!is_there || !(temperatures[point] > 0)) temperatures[point] = body_.own_temperature(point);
   }
   return temperatures;
 }
 
 std::vector<double> StressSolver::body_temperatures() const {
   std::vector<double> temperatures(body_.points.size());
-  std::ranges::transform(body_.points, temperatures.begin(), &PointState::temperature);
+  for (std::size_t point = 0; point < temperatures.size(); ++point) temperatures[point] = body_.own_temperature(point);
   return temperatures;
 }
 
@@ -102,14 +101,14 @@ void StressSolver::follow(double time) {
   const std::vector<double> peaks = for_body(peaks_, time);
   const double coldest = body_.process.coldest();
   const auto has_changed = [&](std::size_t point) {
-    const double solved = body_.points[point].temperature;
+    const double solved = body_.own_temperature(point);
     const double allowed = small_change + 0.5 * std::max(solved - coldest, 0.0);
     return std::abs(now[point] - solved) > allowed;
   };
   if (due == Due::look && !holds_anywhere(has_changed)) return;
 
   const bool hides_peak = due != Due::beam_moved && holds_anywhere([&](std::size_t point) {
-                            return peaks[point] > std::max(now[point], body_.points[point].temperature) + small_change;
+                            return peaks[point] > std::max(now[point], body_.own_temperature(point)) + small_change;
                           });
   const std::string moment = fmt::format("at {}, in layer {}", units::time.format(time),
                                          body_.process.path.passes()[body_.process.path.pass_at(time)].layer + 1);
@@ -139,8 +138,9 @@ void StressSolver::release() {
 void StressSolver::cut(double height) {
   is_cut_ = true;
   for (std::size_t point = 0; point < body_.points.size(); ++point) {
-    if (body_.fillings[point].place[body_.process.up()] < height) body_.points[point] = {};
+    if (body_.fillings[point].place[body_.process.up()] < height) body_.is_born[point] = false;
   }
+  body_.share_out(false);
   increment(body_temperatures(), 0, final_tolerance, "when the part is cut");
 }
 
@@ -153,6 +153,7 @@ std::vector<SavedCell> StressSolver::save(double time) {
     const std::size_t corner = point % forest.corners_per_cell();
     saved[cell].number = forest.layout_cells[cell];
     saved[cell].points[corner] = body_.points[point];
+    saved[cell].is_born[corner] = body_.is_born[point];
     saved[cell].peaks[corner] = peaks_[point];
     for (int a = 0; a < forest.dimension; ++a)
       saved[cell].displacements[3 * corner + a] = body_.displacement[forest.dimension * forest.corners[point] + a];
@@ -169,6 +170,7 @@ void StressSolver::restore(std::span<const SavedCell> saved) {
     if (found == by_number.end()) continue;
     const std::size_t corner = point % forest.corners_per_cell();
     body_.points[point] = found->second->points[corner];
+    body_.is_born[point] = found->second->is_born[corner];
     peaks_[point] = found->second->peaks[corner];
     for (int a = 0; a < forest.dimension; ++a)
       body_.displacement[forest.dimension * forest.corners[point] + a] = found->second->displacements[3 * corner + a];
@@ -177,6 +179,7 @@ void StressSolver::restore(std::span<const SavedCell> saved) {
 
 void StressSolver::resume(const StressState& state) {
   state_ = state;
+  body_.share_out(false);
   (void)heat_();  // the restored peaks are those of the whole run
   snapshot_ = Snapshot(body_, false);
 }

@@ -26,6 +26,7 @@ struct StressState {
 struct SavedCell {
   double number;
   std::array<PointState, 8> points;
+  std::array<bool, 8> is_born;
   std::array<double, 8> peaks;
   std::array<double, 24> displacements;
 };

@@ -71,6 +71,16 @@ TEST(DistortionJob, SatohTestHoldsItsStressesAfterEachCycle) {
   }
 }
 
+TEST(DistortionJob, CellsThatHoldSeveralBeadsAndLayersDistortAsFineOnesDo) {
+  const auto distortion = [](const std::string& cells) {
+    const Case ring = thermal_case("ring", {"mesh.cell_size=['1 mm', '1 mm', '0.6 mm']", "mechanics.travel=17 mm",
+                                            "mechanics.cell_size=" + cells});
+    return run(ring).summary.at("distortion_mm").get<double>();
+  };
+  const double fine = distortion("['2 mm', '2 mm', '0.6 mm']");
+  EXPECT_NEAR(distortion("['4 mm', '4 mm', '1.8 mm']"), fine, 0.25 * fine);
+}
+
 TEST(DistortionJobOnRanks, ResultsAreThoseOfOneRank) {
   const Case input = small_wall({"mechanics.table=true", "mechanics.cut_height=-1 mm"});
   const Result shared = run(input, Communicator::world());
