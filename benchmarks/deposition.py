@@ -80,7 +80,8 @@ def parts(folder: Path) -> None:
 
 def wire_arc(folder: Path) -> None:
     """The hour-long wire-arc job on two ranks. LAMINA_MEASURED names the folder that holds wire-arc/path.gcode."""
-    seconds, found = simulate(folder, lamina.CASES / "wire_arc.toml", {"path.file": f"{os.environ['LAMINA_MEASURED']}/wire-arc/path.gcode"}, 2)
+    path = f"{os.environ['LAMINA_MEASURED']}/wire-arc/path.gcode"
+    seconds, found = simulate(folder, lamina.CASES / "wire_arc.toml", {"path.file": path, "mechanics.enabled": False}, 2)
     print(f"  {found['nodes']} nodes, energy error {found['energy_error']:.1g}")
     compare("the wire-arc job", seconds, numpy.genfromtxt(folder / "probes.csv", delimiter=",")[-1, 0], "the machine")
 

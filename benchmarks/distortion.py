@@ -39,7 +39,7 @@ def stress_wall(folder: Path) -> None:
     with (lamina.ROOT / "tests" / "reference" / "wall_stress.csv").open() as lines:
         reference = {row["probe"]: row for row in csv.DictReader(lines)}
     finer: dict[str, object] = {"mechanics.cell_size": mm(1, 0.5, 0.5), "mechanics.travel": "2 mm"}
-    runs = [simulate(folder, lamina.CASES / "wall_stress.toml", settings) for settings in ({}, finer)]
+    runs = [simulate(folder, lamina.CASES / "wall_stress.toml", settings) for settings in (dict[str, object](), finer)]
     for found in runs:
         probes = found["stress"]["cooled"]["probes"]
         gap = max(abs(probes[name]["sxx_MPa"] - float(row["sxx_MPa"])) for name, row in reference.items() if row["sxx_MPa"])

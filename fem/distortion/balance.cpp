@@ -168,9 +168,9 @@ Balance::Residual Balance::move(double share) {
 void Balance::commit() {
   std::vector<double> has_material(increment_.size());
   for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-    const auto points = std::span(body_.points).subspan(cell * body_.layout.corners(), body_.layout.corners());
-    if (std::ranges::none_of(points, &PointState::has_material)) continue;
-    for (long i = 0; i < nodal_unknowns_; ++i) has_material[unknown(cell, i)] = 1;
+    for (long i = 0; i < nodal_unknowns_; ++i) {
+      if (body_.is_laid(cell * body_.layout.corners() + i / body_.forest.dimension)) has_material[unknown(cell, i)] = 1;
+    }
   }
   halo_.accumulate(has_material);
   halo_.update(has_material);

@@ -42,6 +42,20 @@ Body::Body(const Process& job, const Setup& settings, const Layout& cells, const
   }
 }
 
+bool Body::is_laid(std::size_t corner) const {
+  if (fillings[corner].share > 0) return is_born[corner];
+  for (std::size_t step = 1; step < layout.corners(); ++step) {
+    if (fillings[corner ^ step].share > 0 && !is_born[corner ^ step]) return false;
+  }
+  return points[corner].has_material();
+}
+
+void Body::end_births() {
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    if (!is_born[point]) fillings[point].share = 0;
+  }
+}
+
 std::vector<double> Body::spread(std::span<const double> temperatures) const {
   std::vector<double> all(temperatures.begin(), temperatures.end());
   for (std::size_t point = 0; point < all.size(); ++point) {

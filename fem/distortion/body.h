@@ -40,6 +40,10 @@ struct Body {
     return is_born[point] ? points[point].temperature : 0;
   }
 
+  /// Whether the corner's own material is there, or, if it gets none, all of its cell's.
+  [[nodiscard]] bool is_laid(std::size_t corner) const;
+  /// What has no material now stays empty.
+  void end_births();
   /// Gives each point at 0 the temperature of the nearest ones of its cell that have one.
   [[nodiscard]] std::vector<double> spread(std::span<const double> temperatures) const;
   /// To be called after `is_born` has changed. If `dilutes`, what a point gains is free of stress and hardening.

@@ -52,6 +52,7 @@ Snapshot::Cell Snapshot::result_of(const Body& body, std::size_t cell) {
     result.volumes[corner] = body.is_born[point] ? volume : 0;
     result.substrate_volumes[corner] = body.fillings[point].pass == Filling::substrate ? result.volumes[corner] : 0;
     result.volume += volume;
+    result.fill += body.is_born[point] ? body.fillings[point].share / static_cast<double>(corners) : 0;
     result.plastic_strain += volume * state.plastic_strain;
     result.yield_stress = std::max(result.yield_stress, body.solid(point).yield_stress(state));
     mean += volume * stress;
@@ -171,7 +172,8 @@ Extreme Snapshot::largest_von_mises() const {
   Extreme largest;
   for (const Cell& cell : cells_) {
     const double stress = PlaceResult{.stress = Mandel<>(cell.stress.data())}.von_mises();
-    if (stress > (1 + 1e-6) * largest.value) largest = {stress, centre_of(layout_->cells()[cell.number].box)};
+    if (cell.fill >= 0.25 && stress > (1 + 1e-6) * largest.value)
+      largest = {stress, centre_of(layout_->cells()[cell.number].box)};
   }
   return largest;
 }

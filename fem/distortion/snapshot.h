@@ -37,7 +37,7 @@ public:
   [[nodiscard]] PlaceResult near(const Point& place) const;
 
   [[nodiscard]] Extreme largest_displacement() const;
-  /// Of a cell's mean.
+  /// Of the means of the cells that are at least a quarter full. Slivers at a rim are not resolved.
   [[nodiscard]] Extreme largest_von_mises() const;
   /// The highest less the lowest displacement of the substrate, upward from the place that fits it best.
   [[nodiscard]] double deflection() const;
@@ -49,7 +49,7 @@ private:
     std::int32_t number = 0;
     std::array<Point, 8> displacements{};
     std::array<double, 8> volumes{}, substrate_volumes{};  ///< beside each corner
-    double volume = 0, plastic_strain = 0, yield_stress = 0;
+    double volume = 0, fill = 0, plastic_strain = 0, yield_stress = 0;
     std::array<double, 6> stress{};
     std::array<std::array<double, 6>, 3> slopes{};  ///< over half the cell's width
   };

@@ -120,6 +120,7 @@ void StressSolver::follow(double time) {
 
 // Each increment halves what is left, as those of a wait do.
 void StressSolver::cool() {
+  body_.end_births();
   const double ambient = body_.process.surroundings.temperature;
   for (bool is_last = false; !is_last && state_.failure.empty();) {
     std::vector<double> temperatures = body_temperatures();
@@ -140,6 +141,7 @@ void StressSolver::cut(double height) {
   for (std::size_t point = 0; point < body_.points.size(); ++point) {
     if (body_.fillings[point].place[body_.process.up()] < height) body_.is_born[point] = false;
   }
+  body_.end_births();
   body_.share_out(false);
   increment(body_temperatures(), 0, final_tolerance, "when the part is cut");
 }

@@ -8,7 +8,7 @@ import numpy
 from support import CASES, ProgramTest, needs_paraview
 
 WALL = ["thermal", "simulate", CASES / "wall_stress.toml", "--set=path.layers=2", "--set=path.idle_time=3s", "--set=output.field_frames=6",
-        "--set=mesh.cell_size=['1 mm', '1 mm', '1 mm']", "--set=mechanics.cell_size=['4 mm', '2 mm', '1 mm']", "--set=mechanics.travel=10mm",
+        "--set=mesh.cell_size=['1 mm', '1 mm', '1 mm']", "--set=mechanics.cell_size=['7 mm', '2 mm', '1 mm']", "--set=mechanics.travel=14mm",
         "--set=output.probes.high_wall=['22 mm', '8 mm', '2 mm']"]
 
 # Notes what Catalyst is shown at the last output time, and what ParaView reads from the field files.

@@ -17,6 +17,8 @@ case "$*" in
   "tensile study"*methods*) small=(fixed.training.{simulations=100,validation_simulations=5,steps=100} 'factors.calibration.method=["network"]') ;;
   *nist_track*) small=('mesh.cell_size=["50 um", "30 um", "15 um"]') ;;
   *wall_3d*) small=('mesh.cell_size=["1 mm", "1 mm", "0.5 mm"]' end_time=3s) ;;
+  *wall_stress*) small=(end_time=2s output.field_frames=2) ;;
+  *ring.toml*mechanics*) small=(end_time=0.3s output.field_frames=2 'mechanics.cell_size=["4 mm", "4 mm", "2 mm"]') ;;
   *ring.toml*) small=(end_time=0.3s output.field_frames=2) ;;
   "tensile calibrate"*) small=(calibration.until=peak) ;;
   *second_peak* | *necking_bar*) small=(loading.extension=1mm loading.points=3) ;;
@@ -51,4 +53,5 @@ class Manual(ProgramTest):
         self.lamina("thermal", "train", CASES / "wall_3d_window.toml", "--set", "mesh.cell_size=['1 mm', '1 mm', '0.5 mm']", "--set", "end_time=3s",
                     *[f"--set=training.{key}" for key in ("simulations=2", "validation_simulations=1", "steps=10", "rows=1000")])
         self.write("path.gcode", "G1 X0 Y0 Z0 F7\nM101\nG1 Y20\n")
-        self.lamina("thermal", "simulate", CASES / "wire_arc.toml", "--set", "path.file=path.gcode", "--set", "output.field_frames=0")
+        self.lamina("thermal", "simulate", CASES / "wire_arc.toml", "--set", "path.file=path.gcode", "--set", "output.field_frames=0",
+                    "--set", "mechanics.cell_size=['20 mm', '50 mm', '7 mm']")

@@ -95,7 +95,7 @@ class Thermal(ProgramTest):
 
         for name in ("gcode", "event"):
             self.lamina(*job(f"path.{name}", "path.travel_time=none", "mesh.cell_size=['7.5 mm', '20 mm', '5 mm']", "end_time=3370s",
-                             "output.field_frames=0", "output.interval=10s"), "-o", name)
+                             "output.field_frames=0", "output.interval=10s", "mechanics.enabled=false"), "-o", name)
             # Four layers of ten beads and nine steps between them.
             self.assertAlmostEqual(self.summary(name)["deposited_mass_kg"] / (7850 * 4 * 5040.46 * 4.5 * 2.31e-9), 1, delta=0.005)
         numpy.testing.assert_allclose(self.table("gcode", "probes.csv"), self.table("event", "probes.csv"), atol=0.1)

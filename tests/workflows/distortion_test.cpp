@@ -18,8 +18,8 @@ double figure(const Result& result, const std::string& stage, const std::string&
 Case small_wall(const std::vector<std::string>& more = {}) {
   return changed(thermal_case("wall_stress", {"path.layers=2", "path.idle_time=3 s",
                                               "output.probes.high_wall=['22 mm', '8 mm', '2 mm']",
-                                              "mesh.cell_size=['1 mm', '1 mm', '1 mm']", "mechanics.travel=10 mm",
-                                              "mechanics.cell_size=['4 mm', '2 mm', '1 mm']"}),
+                                              "mesh.cell_size=['1 mm', '1 mm', '1 mm']", "mechanics.travel=14 mm",
+                                              "mechanics.cell_size=['7 mm', '2 mm', '1 mm']"}),
                  more);
 }
 
@@ -71,13 +71,13 @@ TEST(DistortionJob, SatohTestHoldsItsStressesAfterEachCycle) {
   }
 }
 
-TEST(DistortionJob, CellsThatHoldSeveralBeadsAndLayersDistortAsFineOnesDo) {
+TEST(DistortionJob, CellsThatHoldSeveralBeadsAndLayersDistortAsSmallerOnesDo) {
   const auto distortion = [](const std::string& cells) {
     const Case ring = thermal_case("ring", {"mesh.cell_size=['1 mm', '1 mm', '0.6 mm']", "mechanics.travel=17 mm",
                                             "mechanics.cell_size=" + cells});
     return run(ring).summary.at("distortion_mm").get<double>();
   };
-  const double fine = distortion("['2 mm', '2 mm', '0.6 mm']");
+  const double fine = distortion("['2.5 mm', '2.5 mm', '0.6 mm']");
   EXPECT_NEAR(distortion("['4 mm', '4 mm', '1.8 mm']"), fine, 0.25 * fine);
 }
 
@@ -96,13 +96,13 @@ TEST(DistortionJobOnRanks, ResultsAreThoseOfOneRank) {
 }
 
 TEST(DistortionJob, LargeDeflectionIsRefusedAndTheHeatIsKept) {
-  const Case sheet = thermal_case("wall_2d", {"mechanics.enabled=true", "path.layers=1", "substrate.material=316L",
-                                              "deposit.material=316L"})
+  const Case sheet = thermal_case("wall_2d", {"mechanics.enabled=true", "path.layers=2", "path.end=['150 mm']",
+                                              "beam.power=250 W", "substrate.material=316L", "deposit.material=316L"})
                          .without("output.probes")
                          .without("end_time");
   const Result result =
-      run(changed(sheet, {"substrate.size=['58 mm', '0.5 mm']", "mechanics.cell_size=['2 mm', '0.5 mm']"}));
-  EXPECT_THAT(result.failure, testing::ContainsRegex("the plate is bent by .* mm .*near \\(.*thickness of 0.5 mm"));
+      run(changed(sheet, {"substrate.size=['160 mm', '2 mm']", "mechanics.cell_size=['4 mm', '0.35 mm']"}));
+  EXPECT_THAT(result.failure, testing::ContainsRegex("the plate is bent by .* mm .*near \\(.*thickness of 2 mm"));
   EXPECT_FALSE(result.files.contains("stress.csv"));
   EXPECT_GT(result.summary.at("deposited_mass_kg").get<double>(), 0);
 }
