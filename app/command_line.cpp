@@ -103,7 +103,9 @@ public:
     ranks.together([&] { input = read_case(); });
     job_.ranks = ranks;
     const std::filesystem::path named =
-        std::filesystem::absolute(source_.empty() || takes_curves() ? first_file(*input) : source_).lexically_normal();
+        std::filesystem::absolute(source_.empty() || (takes_curves() && input->has(files_key())) ? first_file(*input)
+                                                                                                 : source_)
+            .lexically_normal();
     const std::string stem = (named.has_filename() ? named : named.parent_path()).stem().string();
     return execute(command_, *input, job_, output_.empty() ? fmt::format("{}-{}", stem, command_.name) : output_,
                    overwrite_, since_start);
@@ -121,7 +123,7 @@ private:
         break;
       case Command::Input::curves:
         app_->add_option("CURVE", files_, "The testing machine's exports, or folders of them");
-        app_->add_option("--case", source_, "A case file for all else");
+        app_->add_option("--case", source_, "A case file for all else, or a campaign of several tests");
         break;
       case Command::Input::model:
         app_->add_option("MODEL", source_, "The model's folder");

@@ -1,5 +1,6 @@
 add_library(lamina_calibration STATIC
   cards/abaqus.cpp cards/abaqus_keywords.cpp cards/card.cpp cards/deck.cpp cards/dyna.cpp cards/radioss.cpp cards/rate_law.cpp
+  cards/abaqus_damage.cpp cards/dyna_failure.cpp cards/dyna_models.cpp cards/radioss_failure.cpp cards/radioss_models.cpp
   cards/extrapolation.cpp
   data/blocks.cpp data/channels.cpp data/column_names.cpp data/data_file.cpp data/elastic_line.cpp data/extensometer.cpp
   data/first_loading.cpp data/frame.cpp data/heading.cpp data/plausibility.cpp data/preparation.cpp data/properties.cpp

@@ -53,8 +53,11 @@ fs::path real_place(const fs::path& file) {
 
 std::vector<Key> path_keys(const Case& input) {
   std::vector<Key> keys;
-  std::ranges::copy_if(input.schema().keys(), std::back_inserter(keys),
-                       [&](const Key& key) { return key.kind == Key::Kind::path && input.has(key); });
+  for (const Key& key : input.schema().keys()) {
+    if (key.kind != Key::Kind::path) continue;
+    if (input.has(key)) keys.push_back(key);
+    std::ranges::copy(input.members(key), std::back_inserter(keys));
+  }
   return keys;
 }
 

@@ -7,11 +7,13 @@ add_library(lamina_fem STATIC
   distortion/stress_solver.cpp distortion/supports.cpp
   mechanics/equilibrium.cpp mechanics/general_element.cpp mechanics/j2_element.cpp mechanics/load_stepper.cpp
   mechanics/logarithmic_strain.cpp mechanics/mesh.cpp mechanics/newton.cpp
-  mechanics/input/hardening_laws.cpp mechanics/input/material_keys.cpp mechanics/input/yield_surfaces.cpp
+  mechanics/damage.cpp mechanics/roller.cpp mechanics/sensitivity.cpp
+  mechanics/input/failure_keys.cpp mechanics/input/hardening_laws.cpp mechanics/input/material_keys.cpp mechanics/input/yield_surfaces.cpp
   tensile/fields.cpp tensile/gmsh_file.cpp tensile/layout.cpp tensile/loading.cpp tensile/material.cpp tensile/mesh.cpp
   tensile/recorder.cpp tensile/solver.cpp tensile/specimen.cpp tensile/symmetry.cpp
+  tensile/flow_history.cpp tensile/outline.cpp
   materials/alloy.cpp materials/hardening_points.cpp materials/radial_return.cpp materials/stress_update.cpp
-  materials/yield_surface.cpp
+  materials/failure.cpp materials/orthotropy.cpp materials/temperature.cpp materials/yield_surface.cpp
   process/bead_contacts.cpp process/fixtures.cpp
   process/alloy_keys.cpp process/beads.cpp process/beam.cpp process/convex_polytope.cpp process/process.cpp
   process/scan_path.cpp process/substrate.cpp process/surroundings.cpp

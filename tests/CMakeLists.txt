@@ -13,6 +13,7 @@ add_executable(lamina_tests
   surrogate/surrogate_test.cpp
   calibration/calculix_test.cpp calibration/openradioss.cpp calibration/openradioss_test.cpp calibration/rate_law_test.cpp
   calibration/cards_test.cpp calibration/data_test.cpp calibration/defects_test.cpp calibration/laboratory.cpp calibration/fit_test.cpp
+  fem/test_kinds_test.cpp calibration/model_cards_test.cpp workflows/campaign_test.cpp
   workflows/cross_validation_test.cpp workflows/thermal_records_test.cpp
   workflows/calibrate_test.cpp workflows/physical_cards_test.cpp workflows/trust_test.cpp workflows/measured_test.cpp workflows/thermal_calibrate_test.cpp workflows/train_test.cpp)
 target_link_libraries(lamina_tests PRIVATE lamina_readers lamina_workflows GTest::gtest GTest::gmock)

@@ -32,6 +32,18 @@ def steel() -> None:
     write("synthetic_steel.csv", lines)
 
 
+def sheet() -> None:
+    """The tests of campaign.toml: a sheet with Hill's ratios R22 = 0.9 and R12 = 0.95."""
+    surface = 'material.surface={kind="hill", ratio_y=0.9, ratio_z=1, ratio_xy=0.95, ratio_yz=1, ratio_xz=1}'
+    bar = ['specimen={gauge_length="50 mm", width="10 mm", thickness="2 mm"}', "mesh={cells=[1, 1]}", surface]
+    points = ", ".join(f'"{4 * (i / 120) ** 2:.6f} mm"' for i in range(1, 121))
+    for angle in (0, 30, 45, 90):
+        rows = simulate("necking_bar.toml", *bar, f"loading.displacements=[{points}]", f"loading.angle={angle}deg")
+        noise = random.Random(angle)
+        lines = [f"SYNTHETIC: a sheet at {angle} deg as simulated by lamina with noise added", "", "Extensometer,Load", "(mm),(kN)"]
+        write(f"synthetic_sheet_{angle}.csv", lines + [f"{travel:.5f},{(force + noise.gauss(0, 5)) / 1000:.3f}" for travel, force in rows])
+
+
 def plastic() -> None:
     """The stand-in lies as far from the law's curve as the measurement of Meissner et al. (2020) does: 163.14 N² in the mean."""
     rows = simulate("abs_bar.toml", "loading.points=140")
@@ -44,4 +56,5 @@ def plastic() -> None:
 
 if __name__ == "__main__":
     steel()
+    sheet()
     plastic()

@@ -6,6 +6,9 @@ add_library(lamina_workflows STATIC
   study/inverse_models.cpp study/plan.cpp study/tables.cpp study/trial.cpp study/trials.cpp
   commands/tensile_calibrate.cpp commands/tensile_simulate.cpp commands/tensile_train.cpp estimate.cpp
   tensile/material_file.cpp tensile/schema.cpp tensile/test_model.cpp tensile/test_report.cpp
+  tensile/test_rig.cpp identification/failure_strain.cpp
+  campaign/campaign.cpp campaign/elasticity.cpp campaign/experiment.cpp campaign/joint_fit.cpp campaign/keys.cpp
+  campaign/model.cpp campaign/parameters.cpp campaign/report.cpp campaign/specimens.cpp
   identification/calibration.cpp identification/calibration_report.cpp identification/card_assembly.cpp
   identification/direct_fit.cpp identification/estimates.cpp identification/given_curve.cpp
   identification/identification.cpp identification/inverse_model.cpp identification/inverse_training.cpp

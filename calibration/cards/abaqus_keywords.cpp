@@ -32,11 +32,13 @@ const std::vector<Known>& known_keywords() {
     };
     add(Role::material, false, {"material"});
     add(Role::step, false, {"step"});
-    add(Role::read, false, {"density", "elastic", "plastic", "ratedependent"});
+    add(Role::read, false,
+        {"density", "elastic", "plastic", "ratedependent", "potential", "druckerprager", "druckerpragerhardening"});
+    add(Role::failure, false, {"damageinitiation", "damageevolution"});
     add(Role::failure, true, {"damage", "shearfailure", "tensilefailure", "brittle"});
     add(Role::unsupported, true,
-        {"potential", "creep", "visco", "cyclichardening", "porous", "usermaterial", "hyper", "drucker",
-         "deformationplasticity", "mohrcoulomb"});
+        {"creep", "visco", "cyclichardening", "porous", "usermaterial", "hyper", "drucker", "deformationplasticity",
+         "mohrcoulomb"});
     add(Role::harmless, false,
         {"conductivity", "specificheat", "latentheat", "expansion", "inelasticheatfraction", "heatgeneration",
          "jouleheatfraction", "electricalconductivity", "dielectric", "magneticpermeability", "diffusivity",
@@ -161,6 +163,15 @@ std::string AbaqusKeyword::value(std::string_view parameter) const {
   const auto found =
       std::ranges::find_if(parameters, [&](const auto& given) { return parameter.starts_with(given.first); });
   return found == parameters.end() ? "" : found->second;
+}
+
+std::vector<std::vector<double>> AbaqusKeyword::columns(std::size_t count) const {
+  if (lines.empty()) throw input_error("line {}: {} has no data", line, written);
+  std::vector<std::vector<double>> all(count);
+  for (const auto& [text, number] : lines) {
+    for (std::size_t i = 0; i < count; ++i) all[i].push_back(deck_number(comma_field(text, i), "a field", number));
+  }
+  return all;
 }
 
 void AbaqusKeyword::allow(std::initializer_list<std::string_view> known) const {

@@ -19,6 +19,8 @@ struct AbaqusKeyword {
 
   /// The value of a parameter; empty if it is not there.
   [[nodiscard]] std::string value(std::string_view parameter) const;
+  /// The first fields of all lines, of which there must be one.
+  [[nodiscard]] std::vector<std::vector<double>> columns(std::size_t count) const;
   /// Refuses any other parameter.
   void allow(std::initializer_list<std::string_view> known) const;
   /// Refuses any other value of a parameter.

@@ -38,7 +38,10 @@ std::vector<Keyword> keywords_of(std::string_view text) {
 
 Fields::Fields(const Keyword& keyword)
     : keyword_(keyword),
-      first_(keyword.name.starts_with('/') || keyword.name.find("_title") != std::string::npos ? 1 : 0) {}
+      first_((keyword.name.starts_with('/') && !keyword.name.starts_with("/fail/")) ||
+                     keyword.name.find("_title") != std::string::npos
+                 ? 1
+                 : 0) {}
 
 std::size_t Fields::lines() const { return keyword_.lines.size() - std::min(first_, keyword_.lines.size()); }
 
@@ -48,7 +51,13 @@ std::string_view Fields::text(std::size_t line, std::size_t index, std::size_t w
   if (all.find(',') != std::string_view::npos) return comma_field(all, index);
   if (all.find('\t') != std::string_view::npos)
     throw input_error("line {} has a tab; use spaces or commas between the fields", number_of(line));
-  return trim(all.substr(std::min(index * width, all.size()), width));
+  return columns(line, index * width, width);
+}
+
+std::string_view Fields::columns(std::size_t line, std::size_t first, std::size_t width) const {
+  if (line >= lines()) return {};
+  const std::string_view all = keyword_.lines[first_ + line].text;
+  return trim(all.substr(std::min(first, all.size()), width));
 }
 
 double Fields::operator()(std::size_t line, std::size_t index, std::string_view name, std::size_t width) const {
@@ -64,6 +73,65 @@ std::size_t Fields::number_of(std::size_t line) const {
   return line < lines() ? keyword_.lines[first_ + line].number : keyword_.line;
 }
 
+void require_unused(const Fields& fields, std::initializer_list<UnusedField> unused) {
+  for (const auto& [line, index, name, width] : unused) {
+    if (const double value = fields(line, index, name, width); value != 0 && value < 1e15)
+      throw input_error("line {}: {} is not supported; set it to 0", fields.number_of(line), name);
+  }
+}
+
+std::vector<double> scaled(std::vector<double> values, double factor) {
+  for (double& value : values) value *= factor;
+  return values;
+}
+
+std::optional<double> proportion_of(const std::vector<double>& top, const std::vector<double>& bottom) {
+  if (top.empty() || top.size() != bottom.size()) return {};
+  const double factor = top.front() / bottom.front();
+  const auto agree = [&](double a, double b) { return std::abs(a - factor * b) <= 1e-5 * std::abs(a); };
+  return std::ranges::equal(top, bottom, agree) ? std::optional(factor) : std::nullopt;
+}
+
+Points with_level_ends(std::vector<double> x, std::vector<double> y) {
+  if (x.empty()) return {};
+  x.insert(x.begin(), x.front() > 0 ? x.front() / 2 : x.front() - 1);
+  x.push_back(x.back() > 0 ? 2 * x.back() : 1);
+  y.insert(y.begin(), y.front());
+  y.push_back(y.back());
+  return {std::move(x), std::move(y)};
+}
+
+void require_kelvin(const std::vector<Keyword>& deck, std::size_t line) {
+  const auto says_so = [](std::string_view comment) { return comment.ends_with(kelvin_comment); };
+  if (std::ranges::any_of(deck, [&](const Keyword& keyword) { return std::ranges::any_of(keyword.comments, says_so); }))
+    return;
+  throw input_error(
+      "line {}: the material depends on temperature, whose unit the deck does not give; keep one temperature, or use "
+      "kelvin and put the comment \"{}\" under the material's keyword",
+      line, kelvin_comment);
+}
+
+void require_reference_curve(const Card& over_rate, double temperature, std::size_t line, const Card& card) {
+  const auto is_own = [&](const std::vector<double>& curve) {
+    return std::abs(proportion_of(curve, card.stresses_at(temperature)).value_or(0) - 1) < 1e-5;
+  };
+  if (!card.stresses.empty() && over_rate.strains == card.strains && std::ranges::all_of(over_rate.stresses, is_own))
+    return;
+  throw input_error("line {}: every curve over strain rate must be that of the reference temperature", line);
+}
+
+void set_cone(const Points& tension, const Points& compression, double plastic_poisson_ratio, std::size_t line,
+              Card& card) {
+  const std::optional<double> ratio = proportion_of(compression.y, tension.y);
+  if (!ratio || compression.x != tension.x || plastic_poisson_ratio != 0.5) {
+    throw input_error(
+        "line {}: the curve of compression must be a multiple of that of tension, and the plastic Poisson's ratio 0.5",
+        line);
+  }
+  card.add_curve(tension.x, tension.y);
+  card.friction = (*ratio - 1) / (*ratio + 1);
+}
+
 void require_plastic_rates(const Keyword& material, double vp, std::size_t line) {
   if (vp == 1 || std::ranges::count(material.comments, plastic_rates_comment) > 0) return;
   throw input_error("line {}: VP asks for the total strain rate, and lamina uses the plastic one; set it to 1", line);
@@ -71,7 +139,7 @@ void require_plastic_rates(const Keyword& material, double vp, std::size_t line)
 
 Error unsupported(std::size_t line, std::string_view keyword, bool is_failure) {
   return input_error("line {}: {} {}; remove it", line, keyword,
-                     is_failure ? "makes this material fail, which lamina does not simulate"
+                     is_failure ? "makes this material fail in a way that lamina does not simulate"
                                 : "changes this material and is not supported");
 }
 
@@ -140,7 +208,7 @@ std::string title_line(const Card& card) {
 }
 
 long curve_id(const Card& card, std::size_t curve, std::size_t count) {
-  if (count > 99) throw input_error("a card holds at most 99 curves, and this one needs {}", count);
+  if (count > 79) throw input_error("a card holds at most 79 curves, and this one needs {}", count);
   return count == 1 ? card.id : 100 * card.id + static_cast<long>(curve) + 1;
 }
 

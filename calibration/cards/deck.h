@@ -37,6 +37,7 @@ public:
                                   std::size_t width = 10) const;
   /// A scale factor, for which 0 means 1.
   [[nodiscard]] double factor(std::size_t line, std::size_t index, std::string_view name, std::size_t width = 10) const;
+  [[nodiscard]] std::string_view columns(std::size_t line, std::size_t first, std::size_t width) const;
   [[nodiscard]] std::size_t number_of(std::size_t line) const;
 
 private:
@@ -44,9 +45,28 @@ private:
   std::size_t first_;
 };
 
-struct Points {
-  std::vector<double> x, y;
+struct UnusedField {
+  std::size_t line, index;
+  std::string_view name;
+  std::size_t width = 20;
 };
+/// Refuses fields that are not 0. Limits of 1e15 and more stand for none.
+void require_unused(const Fields& fields, std::initializer_list<UnusedField> unused);
+
+[[nodiscard]] std::vector<double> scaled(std::vector<double> values, double factor);
+/// The one factor that takes `bottom` to `top`, if there is one.
+[[nodiscard]] std::optional<double> proportion_of(const std::vector<double>& top, const std::vector<double>& bottom);
+/// The curve with a further point on each side, since solvers extrapolate. Positive places stay positive.
+[[nodiscard]] Points with_level_ends(std::vector<double> x, std::vector<double> y);
+
+/// Decks do not say what their temperatures are in, but for this comment.
+inline constexpr std::string_view kelvin_comment = "Temperatures are in kelvin.";
+void require_kelvin(const std::vector<Keyword>& deck, std::size_t line);
+/// Refuses a material over temperature, unless all the curves `over_rate` are its own at this temperature.
+void require_reference_curve(const Card& over_rate, double temperature, std::size_t line, const Card& card);
+/// Gives the card the curve and the friction of a SAMP-1 material, or refuses one that is no cone.
+void set_cone(const Points& tension, const Points& compression, double plastic_poisson_ratio, std::size_t line,
+              Card& card);
 
 /// OpenRadioss is unstable with VP = 1, so rate cards ask for the total strain rate. This comment under the material's
 /// keyword says that the plastic one is meant.
@@ -73,6 +93,19 @@ void require_plastic_rates(const Keyword& material, double vp, std::size_t line)
 [[nodiscard]] std::string title_line(const Card& card);
 /// The number of one of `count` curves of a card.
 [[nodiscard]] long curve_id(const Card& card, std::size_t curve, std::size_t count);
+/// The numbers of a card's further curves and tables, above 100 times its own. Some take the next numbers too.
+enum class ExtraCurve : long {
+  rates = 80,
+  moduli = 83,
+  no_failure = 89,
+  compression,
+  failure_strain,
+  size_factor,
+  temperature_factor
+};
+[[nodiscard]] inline long extra_id(const Card& card, ExtraCurve curve) {
+  return 100 * card.id + static_cast<long>(curve);
+}
 /// The principal stress that deletes an element: a little below the failure stress, at which the table may be level.
 [[nodiscard]] double deletion_stress(const Card& card);
 

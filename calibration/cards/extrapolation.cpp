@@ -76,6 +76,19 @@ double Extrapolations::voce(double strain) const {
   return least;
 }
 
+std::vector<double> Extrapolations::blend(const std::vector<double>& strains, double first_share,
+                                          double deep_share) const {
+  constexpr double deep = 0.25;
+  std::vector<double> stresses{swift(strains.front())};
+  for (std::size_t i = 1; i < strains.size(); ++i) {
+    const double share = std::lerp(first_share, deep_share, std::min((strains[i] - strains[0]) / deep, 1.0));
+    const double rise =
+        std::lerp(voce(strains[i]) - voce(strains[i - 1]), swift(strains[i]) - swift(strains[i - 1]), share);
+    stresses.push_back(std::clamp(stresses.back() + rise, voce(strains[i]), swift(strains[i])));
+  }
+  return stresses;
+}
+
 YieldCurve continued_by(YieldCurve curve, double last_strain, YieldCurve tail) {
   const double gap = curve(last_strain) - tail(last_strain);
   return [=, curve = std::move(curve), tail = std::move(tail)](double strain) {

@@ -26,6 +26,10 @@ public:
   [[nodiscard]] double swift(double strain) const;
   [[nodiscard]] double voce(double strain) const;
   [[nodiscard]] double mean(double strain) const { return (swift(strain) + voce(strain)) / 2; }
+  /// The stresses at these strains, from the end of the curve on, with the slope w σ'_Swift + (1 - w) σ'_Voce. The
+  /// share w runs from one value there to another deep in a neck, so the tail never falls and stays between the two.
+  [[nodiscard]] std::vector<double> blend(const std::vector<double>& strains, double first_share,
+                                          double deep_share) const;
 
 private:
   struct Fit {

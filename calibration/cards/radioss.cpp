@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "calibration/cards/deck.h"
+#include "calibration/cards/radioss.h"
 #include "core/text.h"
 
 namespace lamina::calibration {
 namespace {
 
-std::string real(double value) { return fixed_width(value, 20); }
+using namespace radioss;
 
 /// Five fields to a line.
 template <class Field>
@@ -58,29 +58,6 @@ std::string law44_lines(const Card& card, const UnitSystem& units) {
                             real(0), card.id, "", real(1));
 }
 
-std::string failure_block(const Card& card, const UnitSystem& units) {
-  std::string text =
-      fmt::format("/FAIL/GENE1/{0}/{0}\n#               Pmin                Pmax           SigP1_max\n{1}{1}{2}\n",
-                  card.id, real(0), real(deletion_stress(card) / units.stress));
-  for (const std::string_view first_field : {"fct_IDsm", "fct_IDps", "Eps_min", "tab_IDfld", "Volfrac", "fct_IDel"})
-    text += fmt::format("#{:>9}\n{:10}\n", first_field, 0);
-  return text;
-}
-
-/// The word after `index` slashes of "/MAT/LAW36/id/unit".
-std::string word_of(const Keyword& keyword, std::size_t index) {
-  std::string words = keyword.name;
-  std::ranges::replace(words, '/', ',');
-  return std::string(comma_field(words, index));
-}
-
-const Keyword& find_block(const std::vector<Keyword>& deck, std::string_view kind, std::string_view id) {
-  const auto found =
-      std::ranges::find_if(deck, [&](const Keyword& k) { return word_of(k, 1) == lower(kind) && word_of(k, 2) == id; });
-  if (found == deck.end()) throw input_error("there is no /{}/{} in this file; #include is not followed", kind, id);
-  return *found;
-}
-
 void require_units(const std::vector<Keyword>& deck, const Keyword& material, const UnitSystem& units) {
   const std::string id = word_of(material, 4);
   if (id.empty() || id == "0") return;
@@ -93,32 +70,8 @@ void require_units(const std::vector<Keyword>& deck, const Keyword& material, co
 }
 
 void add_function(const std::vector<Keyword>& deck, std::string_view id, double stress_unit, Card& card) {
-  for (const Keyword& keyword : deck) {
-    if (word_of(keyword, 1) == "move_funct" && word_of(keyword, 2) == id)
-      throw unsupported(keyword.line, keyword.name, false);
-  }
-  const Fields fields(find_block(deck, "FUNCT", id));
-  Points points;
-  for (std::size_t line = 0; line < fields.lines(); ++line) {
-    if (fields.text(line, 0, 100).empty()) continue;
-    points.x.push_back(fields(line, 0, "X", 20));
-    points.y.push_back(fields(line, 1, "Y", 20) * stress_unit);
-  }
+  const Points points = read_function(deck, id, stress_unit);
   card.add_curve(points.x, points.y);
-}
-
-struct UnusedField {
-  std::size_t line, index;
-  std::string_view name;
-  std::size_t width = 20;
-};
-
-/// Limits of 1e15 and more stand for none.
-void require_unused(const Fields& fields, std::initializer_list<UnusedField> unused) {
-  for (const auto& [line, index, name, width] : unused) {
-    if (const double value = fields(line, index, name, width); value != 0 && value < 1e15)
-      throw input_error("line {}: {} is not supported; set it to 0", fields.number_of(line), name);
-  }
 }
 
 void read_law36(const std::vector<Keyword>& deck, const Keyword& material, const UnitSystem& units, Card& card) {
@@ -166,49 +119,105 @@ void read_law44(const std::vector<Keyword>& deck, const Keyword& material, const
 bool is_law36(const Keyword& material) { return word_of(material, 2) == "law36" || word_of(material, 2) == "plas_tab"; }
 bool is_law44(const Keyword& material) { return word_of(material, 2) == "law44" || word_of(material, 2) == "cowper"; }
 
+std::string point_lines(const Points& points) {
+  std::string text;
+  for (std::size_t i = 0; i < points.x.size(); ++i) text += real(points.x[i]) + real(points.y[i]) + "\n";
+  return text;
+}
+
 }  // namespace
+
+namespace radioss {
+
+std::string function_block(long id, std::string_view title, const Points& points) {
+  return fmt::format("/FUNCT/{}\n{}\n{}", id, title, point_lines(points));
+}
+
+std::string table_block(long id, std::string_view title, const Points& points) {
+  return fmt::format("/TABLE/1/{}\n{}\n{:10}\n{}", id, title, 1, point_lines(points));
+}
+
+std::string word_of(const Keyword& keyword, std::size_t index) {
+  std::string words = keyword.name;
+  std::ranges::replace(words, '/', ',');
+  return std::string(comma_field(words, index));
+}
+
+const Keyword& find_block(const std::vector<Keyword>& deck, std::string_view kind, std::string_view id) {
+  const auto found =
+      std::ranges::find_if(deck, [&](const Keyword& k) { return word_of(k, 1) == lower(kind) && word_of(k, 2) == id; });
+  if (found == deck.end()) throw input_error("there is no /{}/{} in this file; #include is not followed", kind, id);
+  return *found;
+}
+
+const Keyword* find_table(const std::vector<Keyword>& deck, std::string_view id) {
+  const auto found = std::ranges::find_if(
+      deck, [&](const Keyword& k) { return k.name.starts_with("/table/1/") && word_of(k, 3) == id; });
+  return found == deck.end() ? nullptr : &*found;
+}
+
+Points read_function(const std::vector<Keyword>& deck, std::string_view id, double y_unit) {
+  for (const Keyword& keyword : deck) {
+    if (word_of(keyword, 1) == "move_funct" && word_of(keyword, 2) == id)
+      throw unsupported(keyword.line, keyword.name, false);
+  }
+  const Keyword* table = find_table(deck, id);
+  const Fields fields(table != nullptr ? *table : find_block(deck, "FUNCT", id));
+  if (table != nullptr && fields(0, 0, "the dimension") != 1)
+    throw input_error("line {}: only a table of one dimension is supported here", table->line);
+  Points points;
+  for (std::size_t line = table != nullptr ? 1 : 0; line < fields.lines(); ++line) {
+    if (fields.text(line, 0, 100).empty()) continue;
+    points.x.push_back(fields(line, 0, "X", 20));
+    points.y.push_back(fields(line, 1, "Y", 20) * y_unit);
+  }
+  return points;
+}
+
+}  // namespace radioss
 
 std::string write_radioss(const Card& card, const UnitSystem& units) {
   const bool has_law = card.cowper_symonds_c > 0;
   std::string text = comment_lines(card.comments, "#");
   text += fmt::format("/UNIT/{}\nlamina {}\n{:>20}{:>20}{:>20}\n", card.id, units.name, units.mass_name,
                       units.length_name, units.time_name);
-  text += fmt::format("/MAT/LAW{0}/{1}/{1}\n{2}\n", has_law ? 44 : 36, card.id, title_line(card));
+  text += fmt::format("/MAT/LAW{0}/{1}/{1}\n{2}\n", card.needs_model() ? law_of_model(card) : (has_law ? 44 : 36),
+                      card.id, title_line(card));
   text += fmt::format("#              RHO_I\n{:>20}\n", card.density > 0 ? real(card.density / units.density) : "");
+  if (card.needs_model()) return text + model_lines(card, units) + failure_blocks(card, units);
   text += fmt::format("#                  E                  Nu\n{}{}\n", real(card.modulus / units.stress),
                       real(card.poisson_ratio));
   text += has_law ? law44_lines(card, units) : law36_lines(card, units);
-  if (card.failure_stress > 0) text += failure_block(card, units);
   for (std::size_t i = 0; i < card.stresses.size(); ++i) {
-    text += fmt::format("/FUNCT/{}\nyield stress against plastic strain\n", curve_id(card, i, card.stresses.size()));
-    for (std::size_t k = 0; k < card.strains.size(); ++k)
-      text += real(card.strains[k]) + real(card.stresses[i][k] / units.stress) + "\n";
+    text += function_block(curve_id(card, i, card.stresses.size()), "yield stress against plastic strain",
+                           {card.strains, scaled(card.stresses[i], 1 / units.stress)});
   }
-  return text;
+  return text + failure_blocks(card, units);
 }
 
 Card read_radioss(const std::vector<Keyword>& deck, const UnitSystem& units, const std::string& id) {
   std::vector<const Keyword*> materials;
   std::vector<std::string> ids;
   for (const Keyword& keyword : deck) {
-    if (word_of(keyword, 1) != "mat" || !(is_law36(keyword) || is_law44(keyword))) continue;
+    if (word_of(keyword, 1) != "mat" || !(is_law36(keyword) || is_law44(keyword) || is_model(keyword))) continue;
     materials.push_back(&keyword);
     ids.push_back(word_of(keyword, 3));
   }
-  if (ids.empty()) throw input_error("there is neither a /MAT/LAW36 nor a /MAT/LAW44 in this file");
+  if (ids.empty()) throw input_error("there is no /MAT/LAW36, 44, 76, 93 or 109 in this file");
   const Keyword& material = *materials[chosen_material(ids, id)];
-  for (const Keyword& keyword : deck) {
-    const std::string kind = word_of(keyword, 1);
-    if ((kind == "fail" || kind == "visc" || kind == "eos") && word_of(keyword, 3) == word_of(material, 3))
-      throw unsupported(keyword.line, keyword.name, kind == "fail");
-  }
   require_units(deck, material, units);
   const Fields fields(material);
   Card card;
   card.density = fields(0, 0, "RHO_I", 20) * units.density;
   card.modulus = fields(1, 0, "E", 20) * units.stress;
   card.poisson_ratio = fields(1, 1, "Nu", 20);
-  (is_law36(material) ? read_law36 : read_law44)(deck, material, units, card);
+  (is_model(material) ? read_model : (is_law36(material) ? read_law36 : read_law44))(deck, material, units, card);
+  for (const Keyword& keyword : deck) {
+    const std::string kind = word_of(keyword, 1);
+    if (word_of(keyword, 3) != word_of(material, 3)) continue;
+    if (kind == "fail") read_failure(deck, keyword, units, card);
+    if (kind == "visc" || kind == "eos") throw unsupported(keyword.line, keyword.name, false);
+  }
   return card;
 }
 

@@ -147,12 +147,36 @@ void find_travel(const DataTable& table, const ChannelChoice& choice, Channels& 
   if (sensor.crosshead) channels.crosshead = first_of(by_digits(sensor.crosshead->extensions), extension, false);
 }
 
+/// Three or more specimens at even distances in a sheet, some of whose columns are empty. Empty if the table is not so.
+std::vector<DataTable> split_ragged(const DataTable& table, const auto& kind) {
+  const auto& columns = table.columns;
+  const std::size_t first = columns.front().number;
+  for (std::size_t period = 3; 2 * period < columns.back().number - first && period < 200; ++period) {
+    std::vector<std::string> kinds(period);
+    std::vector<std::size_t> counts((columns.back().number - first) / period + 1);
+    const auto repeats = [&](const DataColumn& column) {
+      std::string& known = kinds[(column.number - first) % period];
+      ++counts[(column.number - first) / period];
+      if (known.empty()) known = kind(column);
+      return !known.empty() && known == kind(column);
+    };
+    if (!std::ranges::all_of(columns, repeats) || std::ranges::min(counts) < 2 || kinds[0] == kinds[1]) continue;
+    std::vector<DataTable> parts(counts.size(), {table.remarks, {}, table.sheet});
+    for (const DataColumn& column : columns)
+      parts[(column.number - first) / period].columns.emplace_back(column).number =
+          first + (column.number - first) % period;
+    return parts;
+  }
+  return {};
+}
+
 }  // namespace
 
 Channels find_channels(const DataTable& table, const ChannelChoice& choice) {
   Channels channels;
   find_load(table, choice, channels);
   find_travel(table, choice, channels);
+  channels.transverse = as_chosen(table, {"transverse", units::number, names_strain}, choice.transverse);
   const Columns clocks = candidates(table, time);
   channels.time = choice.time.empty() ? first_of(clocks, time, false) : as_chosen(table, time, choice.time);
   if (!channels.time && !clocks.empty()) {
@@ -188,9 +212,9 @@ std::vector<DataTable> split_specimens(DataTable table) {
     }
     return parts;
   }
-  std::vector<DataTable> whole;
-  whole.push_back(std::move(table));
-  return whole;
+  std::vector<DataTable> parts = split_ragged(table, kind);
+  if (parts.empty()) parts.push_back(std::move(table));
+  return parts;
 }
 
 }  // namespace lamina::calibration

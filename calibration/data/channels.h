@@ -20,11 +20,12 @@ struct Channel {
 struct ChannelChoice {
   std::string force, stress, extension, strain, time;
   std::optional<bool> is_extensometer;
+  std::string transverse = {};
 };
 
 /// At least one of force and stress, and one of extension and strain. Where there are both, they come from one sensor.
 struct Channels {
-  std::optional<Channel> force, stress, extension, strain, time;
+  std::optional<Channel> force, stress, extension, strain, time, transverse;
   std::optional<Channel> crosshead;  ///< beside an extensometer
   bool is_extensometer = false;
   bool time_lacks_unit = false;

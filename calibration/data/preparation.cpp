@@ -89,7 +89,7 @@ std::size_t average_noisy_rows(Record& pull) {
   const double noise = noise_of(rows_of(pull.strain, 0, rising)) * rough_modulus(pull) / peak;
   const std::size_t run = std::min(static_cast<std::size_t>(std::min(std::pow(noise / 0.004, 2), 1e6)), rising / 25);
   if (run < 3) return 1;
-  for (Values* values : {&pull.strain, &pull.stress, &pull.time, &pull.crosshead}) {
+  for (Values* values : {&pull.strain, &pull.stress, &pull.time, &pull.crosshead, &pull.transverse}) {
     Values means;
     for (std::size_t i = 0; i < values->size(); i += run) {
       const Series rows = rows_of(*values, i, i + run);
@@ -163,7 +163,7 @@ void measure(Record& clean, const ElasticRange& range, double modulus, PreparedT
 
 PreparedTest prepare(Record record, double modulus) {
   PreparedTest test;
-  const bool is_pull = orient(record);
+  const bool is_pull = record.is_pull;
   drop_bad_rows(record);
   test.noise = record.points > 0 ? 0 : noise_of(record.stress);
   const bool rises = is_pull && std::ranges::max(record.stress) > 10 * test.noise;
@@ -201,7 +201,7 @@ PreparedTest prepare(Record record, double modulus) {
   record.cautions = clean.cautions;
   test.record = std::move(record);
   if (!test.curve.strain.empty()) {
-    check_plausibility(test);
+    if (!test.record.is_nominal) check_plausibility(test);
   } else if (!is_pull) {
     test.defect =
         "the force is negative, as in compression and not in a tensile test; if the machine counts a pull as negative, "

@@ -36,7 +36,13 @@ const Key force = column("force");
 const Key stress = column("stress");
 const Key extension = column("extension");
 const Key strain = column("strain");
+const Key transverse = Key::of_kind(Key::Kind::text, "measurement.transverse",
+                                    "Likewise of the strain across the width, which a campaign fits too.");
 const Key time = column("time");
+const Key specimens =
+    Key::integer("measurement.specimens", "Which of the curves in those files to take, counted from 1.")
+        .within(1, 1e6)
+        .list();
 const Key sheet = Key::of_kind(Key::Kind::text, "measurement.sheet",
                                "The sheet of a workbook. Without it, every sheet that holds curves is read.");
 const Key rate = Key::quantity("measurement.rate", units::rate,
@@ -90,6 +96,7 @@ void fill_rows(const Channels& channels, const Channel& load, const Channel& str
     record.stress.push_back(load.values[row]);
     record.strain.push_back(stretch.values[row]);
     if (channels.time) record.time.push_back(channels.time->values[row]);
+    if (channels.transverse) record.transverse.push_back(channels.transverse->values[row]);
     if (channels.crosshead) record.crosshead.push_back(channels.crosshead->values[row]);
   }
   if (last_reading - gaps < fewest_points)
@@ -122,7 +129,8 @@ void fill_curve(const Channels& channels, const Case& input, const Sizes& given,
                                   load.label, uses_extension ? "extension" : "strain", stretch.label,
                                   record.is_extensometer ? "an extensometer's" : "crosshead travel"));
   fill_rows(channels, load, stretch, record);
-  if ((stretch.is_true && !uses_extension) || (load.is_true && !uses_force))
+  record.was_true = (stretch.is_true && !uses_extension) || (load.is_true && !uses_force);
+  if (record.was_true)
     record.notes.emplace_back("true values, by their column's name, were turned into engineering ones");
   if (stretch.is_plastic && !input.has(keys::modulus))
     throw input_error("column {} leaves out the elastic strain; add --modulus", stretch.label);
@@ -145,6 +153,7 @@ void fill_in_points(Record& record) {
   record.points = record.stress.size();
   record.time.clear();
   record.crosshead.clear();
+  record.transverse.clear();
   if (record.stress.front() != 0) {
     record.strain.insert(record.strain.begin(), 0);
     record.stress.insert(record.stress.begin(), 0);
@@ -176,7 +185,7 @@ Record read_record(const DataTable& table, const Channels& channels, const Case&
       (table.lost_first_row || record.stress.size() < table.columns.front().values.size()))
     throw input_error("a cell of this short table is empty or no number, and every point counts; fill it in");
   if (record.stress.size() < fewest_rows || (channels.strain && channels.strain->is_plastic)) fill_in_points(record);
-  (void)orient(record);  // the preparation refuses a record that stays negative
+  record.is_pull = orient(record);  // the preparation refuses a record that stays negative
   remove_frame(input, record);
   return record;
 }
@@ -207,7 +216,7 @@ std::vector<Record> split_tests(const Record& record) {
 }  // namespace
 
 void Record::keep_rows(const std::vector<std::size_t>& rows) {
-  for (std::vector<double>* values : {&strain, &stress, &time, &crosshead}) {
+  for (std::vector<double>* values : {&strain, &stress, &time, &crosshead, &transverse}) {
     if (values->empty()) continue;
     for (std::size_t i = 0; i < rows.size(); ++i) (*values)[i] = (*values)[rows[i]];
     values->resize(rows.size());
@@ -220,11 +229,24 @@ void Record::keep_rows(std::size_t first, std::size_t last) {
   keep_rows(rows);
 }
 
+void Record::rescale(double stress_factor, double strain_factor) {
+  for (double& value : stress) value *= stress_factor;
+  for (double& value : strain) value *= strain_factor;
+  slack_stress *= stress_factor;
+  if (modulus_window) {
+    const double factor = modulus_window->is_strain ? strain_factor : stress_factor;
+    modulus_window->low *= factor;
+    modulus_window->high *= factor;
+  }
+  is_nominal = true;
+}
+
 std::vector<Key> measurement_keys() {
   using namespace keys;
-  return {files,      sheet,           force,   stress,         extension, strain, keys::time,    rate,
-          sensor,     negative,        width,   thickness,      diameter,  area,   gauge_length,  grip_distance,
-          compliance, frame_stiffness, modulus, modulus_window, from,      to,     material_class};
+  return {files,          sheet,      specimens,    force,         stress,     extension,       strain,
+          transverse,     keys::time, rate,         sensor,        negative,   width,           thickness,
+          diameter,       area,       gauge_length, grip_distance, compliance, frame_stiffness, modulus,
+          modulus_window, from,       to,           material_class};
 }
 
 std::vector<Record> read_records(const Case& input, const Sizes& usual) {

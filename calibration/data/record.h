@@ -9,7 +9,7 @@
 namespace lamina::calibration {
 
 namespace keys {
-extern const Key files, sheet, force, stress, extension, strain, time, rate, sensor, negative;
+extern const Key files, sheet, specimens, force, stress, extension, strain, transverse, time, rate, sensor, negative;
 extern const Key width, thickness, diameter, area, gauge_length, grip_distance;
 extern const Key compliance, frame_stiffness, modulus, modulus_window, from, to, material_class;
 }  // namespace keys
@@ -32,14 +32,18 @@ struct Record {
 
   std::vector<double> strain;  ///< ends in NaN if its sensor was taken off
   std::vector<double> stress;
-  std::vector<double> time;       ///< may be empty
-  std::vector<double> crosshead;  ///< its travel beside an extensometer's strain; may be empty
-  std::size_t points = 0;         ///< of a data sheet, between which the rows were filled in; else 0
+  std::vector<double> time;        ///< may be empty
+  std::vector<double> crosshead;   ///< its travel beside an extensometer's strain; may be empty
+  std::vector<double> transverse;  ///< the strain across the width; may be empty
+  std::size_t points = 0;          ///< of a data sheet, between which the rows were filled in; else 0
 
   /// Without an area, `stress` holds the force; without a length, `strain` holds the extension.
   bool lacks_area = false;
   bool lacks_length = false;
   bool time_lacks_unit = false;
+  bool is_pull = true;      ///< false if its force is negative, as in compression
+  bool was_true = false;    ///< whether a column held true values, which were converted as those of tension
+  bool is_nominal = false;  ///< whether stress and strain are only scaled force and travel
 
   // What the file's header states; 0 where it does not.
   double stated_strength = 0;
@@ -63,6 +67,8 @@ struct Record {
   /// Keeps these rows, which rise, or those from `first` to before `last`.
   void keep_rows(const std::vector<std::size_t>& rows);
   void keep_rows(std::size_t first, std::size_t last);
+  /// Multiplies stress and strain, which makes them nominal.
+  void rescale(double stress_factor, double strain_factor);
 };
 
 /// Reads the files of `measurement.files`. Sizes come from the case's `measurement`, else from the file, else from

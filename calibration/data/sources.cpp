@@ -49,7 +49,8 @@ std::vector<Source> sources_of(const std::filesystem::path& file, const Case& in
       text(keys::extension),
       text(keys::strain),
       text(keys::time),
-      input.has(keys::sensor) ? std::optional(text(keys::sensor) == "extensometer") : std::nullopt};
+      input.has(keys::sensor) ? std::optional(text(keys::sensor) == "extensometer") : std::nullopt,
+      text(keys::transverse)};
   std::vector<DataTable> tables = tables_of(file, input);
   const auto rows = [](const DataTable& table) { return table.columns.front().values.size(); };
   const std::size_t most_rows = rows(*std::ranges::max_element(tables, {}, rows));
@@ -92,8 +93,14 @@ std::vector<Source> sources_of(const std::filesystem::path& file, const Case& in
 std::vector<Source> read_sources(const Case& input) {
   std::vector<Source> sources;
   for (const auto& file : files_of(input)) std::ranges::move(sources_of(file, input), std::back_inserter(sources));
-
-  return sources;
+  if (!input.has(keys::specimens)) return sources;
+  std::vector<Source> chosen;
+  for (const double number : input.numbers(keys::specimens)) {
+    if (number > static_cast<double>(sources.size()))
+      throw input.error(keys::specimens, "the files hold only {} curves", sources.size());
+    chosen.push_back(sources[static_cast<std::size_t>(number) - 1]);
+  }
+  return chosen;
 }
 
 }  // namespace lamina::calibration

@@ -19,6 +19,8 @@ struct Problem {
   int most_iterations = 50;
   Progress* progress = nullptr;
   double least_move = 0;  ///< the least relative move that is worth another iteration, if not `step`
+  /// The exact derivatives of the model's last run, in place of differences; for `least_squares` on one rank.
+  std::function<std::vector<std::vector<double>>()> last_jacobian = {};
 
   /// The size of a parameter, against which steps are measured.
   [[nodiscard]] double scale(std::size_t i) const;

@@ -37,7 +37,9 @@ public:
     std::ranges::copy(response_.values, residuals);
     if (jacobians == nullptr || jacobians[0] == nullptr) return true;
 
-    const auto jacobian = jacobian_at(problem_, parameters_, response_.values, best_.simulations);
+    const auto jacobian = problem_.last_jacobian
+                              ? problem_.last_jacobian()
+                              : jacobian_at(problem_, parameters_, response_.values, best_.simulations);
     if (jacobian.empty()) return false;
     best_.jacobian = jacobian;
     for (std::size_t i = 0; i < count; ++i) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "fem/materials/elasticity.h"
+#include "fem/materials/failure.h"
 #include "fem/materials/hardening.h"
 #include "fem/materials/yield_surface.h"
 
@@ -14,6 +15,11 @@ struct StepContext {
   double temperature = room_temperature;
   double stabilisation = 0;      ///< an extra hardening modulus that acts on this step's plastic strain only
   double earlier_increment = 0;  ///< plastic strain from earlier parts of the step, which counts towards its rate
+};
+
+/// Elasticity with directions, in Mandel's notation.
+struct Anisotropy {
+  MandelMatrix stiffness, compliance;
 };
 
 /// Plasticity at finite strain with isotropic hardening. The equivalent stress of the Cauchy stress τ / J is at most
@@ -30,6 +36,15 @@ struct Material {
   std::shared_ptr<const Hardening> hardening;
   std::shared_ptr<const YieldSurface> surface;  ///< null for von Mises's by the radial return, which is the fast path
   double least_stress;                          ///< a floor under the yield stress, so that a return always exists
+  /// If set, it takes the place of `elasticity`, which then only gives scales. It needs a `surface`.
+  std::shared_ptr<const Anisotropy> anisotropy;
+  std::shared_ptr<const Failure> failure;  ///< null if the material never fails
+  PiecewiseLinear modulus_factor;          ///< over the temperature; `at_temperature` applies it
+
+  [[nodiscard]] MandelMatrix stiffness() const { return anisotropy ? anisotropy->stiffness : elasticity.stiffness(); }
+  [[nodiscard]] MandelMatrix compliance() const {
+    return anisotropy ? anisotropy->compliance : elasticity.compliance();
+  }
 
   [[nodiscard]] Hardening::Point yield_stress(double plastic_strain, double rate = 0,
                                               double temperature = room_temperature) const {

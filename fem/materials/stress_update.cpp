@@ -1,11 +1,25 @@
 #include "fem/materials/stress_update.h"
 
-#include <Eigen/LU>
-
 #include "fem/materials/consistency.h"
 
 namespace lamina::materials {
 namespace {
+
+/// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
+MandelMatrix inverse_of(MandelMatrix matrix) {
+  for (int k = 0; k < 6; ++k) {
+    const double reciprocal = 1 / matrix(k, k);
+    matrix(k, k) = 1;
+    const Mandel<> column = reciprocal * matrix.col(k);
+    for (int j = 0; j < 6; ++j) {
+      const double factor = matrix(k, j);
+      matrix(k, j) = 0;
+      matrix.col(j) -= factor * column;
+    }
+    matrix.col(k) = column;
+  }
+  return matrix;
+}
 
 /// The closest-point projection (Simo and Hughes 1998, section 3.6), with f the equivalent stress and g the potential:
 ///   r = C⁻¹ τ - e_trial + Δp ∂g/∂τ = 0,     f(τ) = J σy(p + Δp),     J = exp(tr e_trial) det Fp.
@@ -18,7 +32,7 @@ public:
         surface_(*material.surface),
         trial_(trial),
         step_(step),
-        compliance_(material.elasticity.compliance()),
+        compliance_(material.compliance()),
         volume_ratio_(std::exp(trial.elastic_strain.head<3>().sum() + trial.plastic_dilatation)) {}
 
   /// Positive outside the surface.
@@ -73,8 +87,8 @@ private:
 
   /// dτ = -Ξ (r + dΔp ∂g/∂τ) makes f a straight line in Δp.
   [[nodiscard]] Linearisation linearise(const Iterate& at) const {
-    const MandelMatrix moduli = at.increment > 0 ? (compliance_ + at.increment * at.potential.hessian).inverse().eval()
-                                                 : material_.elasticity.stiffness();
+    const MandelMatrix moduli =
+        at.increment > 0 ? inverse_of(compliance_ + at.increment * at.potential.hessian) : material_.stiffness();
     const Mandel<> normal = moduli * (surface_.is_associated() ? at.potential.gradient : surface_.normal(at.stress));
     const double stiffness = normal.dot(at.potential.gradient);
     const double without_flow = at.equivalent_stress - normal.dot(at.residual) + stiffness * at.increment;
@@ -106,7 +120,7 @@ private:
 
 std::optional<StressUpdate<>> update_stress(const Material& material, const TrialState<>& trial,
                                             const StepContext& step) {
-  const MandelMatrix stiffness = material.elasticity.stiffness();
+  const MandelMatrix stiffness = material.stiffness();
   StressUpdate<> elastic{stiffness * trial.elastic_strain, trial.elastic_strain, 0, {}};
   const Projection projection(material, trial, step);
   if (projection.overstress(material.surface->equivalent_stress(elastic.stress), 0) > 0)
@@ -114,6 +128,26 @@ std::optional<StressUpdate<>> update_stress(const Material& material, const Tria
   elastic.jacobian.setZero();
   elastic.jacobian.topLeftCorner<6, 6>() = stiffness;
   return elastic;
+}
+
+// A change δr of the first equation of the projection acts as a trial strain of -δr would, but for its part in J. A
+// change of f / σy acts as one of ln J.
+ParameterEffect effect_of(const Material& changed, const Material& material, const TrialState<>& trial,
+                          const StepContext& step, const StressUpdate<>& update) {
+  const Mandel<>& stress = update.stress;
+  ParameterEffect effect{{}, (changed.compliance() - material.compliance()) * stress};
+  Mandel<> residual = effect.elastic_strain;
+  double overstress = 0;
+  if (const double increment = update.plastic_increment; increment > 0) {
+    overstress = 1 - changed.yield_stress_after(trial.plastic_strain, increment, step).stress /
+                         material.yield_stress_after(trial.plastic_strain, increment, step).stress;
+    const YieldSurface& before = *material.surface;
+    const YieldSurface& after = *changed.surface;
+    residual += increment * (after.potential(stress).gradient - before.potential(stress).gradient);
+    overstress += after.equivalent_stress(stress) / before.equivalent_stress(stress) - 1;
+  }
+  effect.trial << -residual, 0, residual.head<3>().sum() - overstress;
+  return effect;
 }
 
 }  // namespace lamina::materials

@@ -33,8 +33,17 @@ struct StressUpdate {
 [[nodiscard]] std::optional<StressUpdate<>> update_stress(const Material& material, const TrialState<>& trial,
                                                           const StepContext& step);
 
-/// The same for a dual number with `value()`, such as Eigen's `AutoDiffScalar`. By the implicit function theorem its
-/// derivatives pass through the converged return, not through the iterations.
+/// What a slightly different material does to a converged return, to first order and at a fixed trial state.
+struct ParameterEffect {
+  /// The change of the trial state that has the same effect on the stress and the plastic increment.
+  Eigen::Matrix<double, 8, 1> trial;
+  Mandel<> elastic_strain;  ///< its change at a fixed stress
+};
+[[nodiscard]] ParameterEffect effect_of(const Material& changed, const Material& material, const TrialState<>& trial,
+                                        const StepContext& step, const StressUpdate<>& update);
+
+/// The same as `update_stress` for a dual number with `value()`, such as Eigen's `AutoDiffScalar`. By the implicit
+/// function theorem its derivatives pass through the converged return, not through the iterations.
 template <class Scalar>
 [[nodiscard]] std::optional<StressUpdate<Scalar>> update_stress(const Material& material,
                                                                 const TrialState<Scalar>& trial,
@@ -51,7 +60,7 @@ template <class Scalar>
     for (int j = 1; j < 8; ++j) sum += gradient[j] * (input[j] - values[j]);
     return sum;
   };
-  const Eigen::Matrix<double, 6, 8> of_strain = material.elasticity.compliance() * plain->jacobian.topRows(6);
+  const Eigen::Matrix<double, 6, 8> of_strain = material.compliance() * plain->jacobian.topRows(6);
   StressUpdate<Scalar> result{{}, {}, lifted(plain->plastic_increment, plain->jacobian.row(6)), plain->jacobian};
   for (int i = 0; i < 6; ++i) {
     result.stress[i] = lifted(plain->stress[i], plain->jacobian.row(i));

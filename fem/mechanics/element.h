@@ -1,6 +1,8 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
+#include <array>
 
 #include "fem/materials/material.h"
 #include "fem/mechanics/mesh.h"
@@ -15,6 +17,8 @@ struct PointState {
   Eigen::Matrix3d stress = Eigen::Matrix3d::Zero();  ///< Cauchy
   double thickness_stretch = 1;                      ///< in plane stress
   Eigen::Matrix3d inverse_plastic_gradient = Eigen::Matrix3d::Identity();  ///< Fp⁻¹, kept by the general path alone
+  double damage = 0;     ///< ω of `Failure`; the load stepper keeps it
+  double integrity = 1;  ///< the share of the stress that this damage leaves in the next step
 };
 
 /// What a cell needs to know of the load step.
@@ -45,8 +49,16 @@ struct Element {
   static bool evaluate(const materials::Material& material, const LoadStep& step, const QuadraturePoint* points,
                        const Vector& displacement, const PointState* before, PointState* after, Vector& force,
                        Matrix& tangent) {
-    return (material.surface ? evaluate_general : evaluate_j2)(material, step, points, displacement, before, after,
-                                                               force, tangent);
+    const auto path = material.surface ? evaluate_general : evaluate_j2;
+    if (!material.failure || !material.failure->fades())
+      return path(material, step, points, displacement, before, after, force, tangent);
+    // A damaged point works as a smaller one of sound material.
+    std::array<QuadraturePoint, nodes> sound;
+    std::copy_n(points, nodes, sound.begin());
+    for (int q = 0; q < nodes; ++q) sound[q].volume *= before[q].integrity;
+    if (!path(material, step, sound.data(), displacement, before, after, force, tangent)) return false;
+    for (int q = 0; q < nodes; ++q) after[q].stress *= before[q].integrity;
+    return true;
   }
 
 private:

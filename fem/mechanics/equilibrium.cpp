@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "fem/mechanics/roller.h"
+
 namespace lamina::mechanics {
 namespace {
 
@@ -65,6 +67,10 @@ double Equilibrium::assemble_cells(const materials::Material& material, const Lo
     if (!Cell::evaluate(material, step, &mesh_.quadrature[first], displacement, &before.points[first],
                         &after.points[first], force, tangent)) {
       return infinity;
+    }
+    if (constraints_.roller) {
+      add_contact(*constraints_.roller, material.elastic_modulus(), mesh_, corners, displacement.data(), force.data(),
+                  tangent.data());
     }
     if (step.damping > 0) {
       for (int i = 0; i < Cell::dofs; ++i) displacement[i] -= before.displacement[unknown(i)];

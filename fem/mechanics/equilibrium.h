@@ -34,6 +34,8 @@ public:
   /// number of iterations, or nothing if they do not converge.
   [[nodiscard]] std::optional<int> solve(const materials::Material& material, const LoadStep& step, const State& before,
                                          State& after, const Tolerance& tolerance);
+  /// Solves with the tangent of the state that `solve` has just brought into balance.
+  [[nodiscard]] bool solve_with_tangent(std::span<double> vector) { return system_->solve(vector, 1e-9); }
 
 private:
   class Step;

@@ -3,35 +3,20 @@
 #include <Eigen/LU>
 #include <array>
 #include <cmath>
-#include <span>
 
-#include "fem/materials/stress_update.h"
-#include "fem/mechanics/element.h"
-#include "fem/mechanics/logarithmic_strain.h"
+#include "fem/mechanics/mixed_point.h"
 
 namespace lamina::mechanics {
 namespace {
 
 using materials::Mandel;
 
-/// One quadrature point. The displacements leave one strain open, along a direction n: that of the thickness in plane
-/// stress, else the volume, of which they fix only the cell's mean. The trial strain is e = ½ ln(Feᵀ Fe) + shift n.
-struct MixedPoint {
-  Eigen::Matrix3d deformation;  ///< F, with F_zz = 1 in plane stress
-  LogarithmicStrain logarithm;
-  materials::TrialState<> trial;
-  materials::StepContext context;
-  materials::StressUpdate<> update;
-  double shift = 0;
-  double stiffness = 0;  ///< k = n · dτ/de n
-  double share = 0;      ///< of the cell's volume
-};
-
 /// Finds the shifts s by Newton's method, so that n · τ = π at every point. In plane stress π = 0. Otherwise π is three
-/// times the cell's mean stress, and Σ share s = 0. The start has no elastic dilatation, far from a cone's apex.
-bool find_shifts(const materials::Material& material, const Mandel<>& direction, bool is_plane,
+/// times the cell's mean stress, and Σ share s = 0. It starts with the same elastic `dilatation` at all points.
+bool find_shifts(const materials::Material& material, const Mandel<>& direction, bool is_plane, double dilatation,
                  std::span<MixedPoint> points) {
-  for (MixedPoint& point : points) point.shift = -point.logarithm.strain().head<3>().sum() / direction.sum();
+  for (MixedPoint& point : points)
+    point.shift = (dilatation - point.logarithm.strain().head<3>().sum()) / direction.sum();
   for (int iteration = 0; iteration < 30; ++iteration) {
     double compliance = 0;
     double weighted = 0;
@@ -60,20 +45,6 @@ bool find_shifts(const materials::Material& material, const Mandel<>& direction,
   return false;
 }
 
-/// dF / du, with F column after column.
-template <ElementKind kind>
-Eigen::Matrix<double, 9, Element<kind>::dofs> gradient_operator(const QuadraturePoint& point) {
-  constexpr int dim = Element<kind>::dim;
-  Eigen::Matrix<double, 9, Element<kind>::dofs> result = decltype(result)::Zero();
-  for (int node = 0; node < Element<kind>::nodes; ++node) {
-    for (int i = 0; i < dim; ++i) {
-      for (int j = 0; j < dim; ++j) result(i + 3 * j, dim * node + i) = point.gradients[dim * node + j];
-    }
-    if constexpr (kind == ElementKind::axisymmetric) result(8, dim * node + 1) = point.over_radius[node];
-  }
-  return result;
-}
-
 /// Fp⁻¹ ← Fp⁻¹ exp(e_elastic - e_trial), with no plastic spin (Eterovic and Bathe 1990), and σ = R τ Rᵀ / J.
 void advance(const MixedPoint& point, bool is_plane, const PointState& before, PointState& next) {
   const double increment = point.update.plastic_increment;
@@ -90,6 +61,28 @@ void advance(const MixedPoint& point, bool is_plane, const PointState& before, P
 
 }  // namespace
 
+bool find_stresses(const materials::Material& material, const LoadStep& step, ElementKind kind,
+                   const QuadraturePoint* points, const PointState* before, std::span<MixedPoint> at) {
+  double volume = 0;
+  for (std::size_t q = 0; q < at.size(); ++q) volume += points[q].volume;
+  double mean_dilatation = 0;
+  for (std::size_t q = 0; q < at.size(); ++q) {
+    MixedPoint& point = at[q];
+    if (!(point.deformation.determinant() > 0 && (kind == ElementKind::solid || point.deformation(2, 2) > 0)))
+      return false;
+    point.logarithm = LogarithmicStrain(point.deformation, before[q].inverse_plastic_gradient);
+    point.trial.plastic_strain = before[q].plastic_strain;
+    point.trial.plastic_dilatation = -std::log(before[q].inverse_plastic_gradient.determinant());
+    point.context = step.at(before[q]);
+    point.share = points[q].volume / volume;
+    mean_dilatation += point.share * point.logarithm.strain().head<3>().sum();
+  }
+  // The mean is the answer where flow keeps the volume. No dilatation is the start farthest from a cone's apex.
+  const bool is_plane = kind == ElementKind::plane_stress;
+  return (!is_plane && find_shifts(material, open_direction(kind), is_plane, mean_dilatation, at)) ||
+         find_shifts(material, open_direction(kind), is_plane, 0, at);
+}
+
 // With B = de/du at fixed shifts and D = dτ/de, the force is Σ V Bᵀ τ. Its derivative is
 //   Σ V (Bᵀ D (B + n ds/du) + τ : d²e/du²),   ds = (dπ - n · D B du) / k,
 // where dπ is 0 in plane stress, and otherwise follows from Σ V ds = 0.
@@ -98,22 +91,11 @@ bool Element<kind>::evaluate_general(const materials::Material& material, const 
                                      const QuadraturePoint* points, const Vector& displacement,
                                      const PointState* before, PointState* after, Vector& force, Matrix& tangent) {
   constexpr bool is_plane = kind == ElementKind::plane_stress;
-  const Mandel<> direction = is_plane ? Mandel<>(Mandel<>::Unit(2)) : materials::unit_tensor();
-  double volume = 0;
-  for (int q = 0; q < nodes; ++q) volume += points[q].volume;
+  const Mandel<> direction = open_direction(kind);
   std::array<MixedPoint, nodes> at;
-  for (int q = 0; q < nodes; ++q) {
-    MixedPoint& point = at[q];
-    const Eigen::Matrix<double, 9, 1> gradient = gradient_operator<kind>(points[q]) * displacement;
-    point.deformation = Eigen::Matrix3d::Identity() + gradient.reshaped(3, 3);
-    if (!(point.deformation.determinant() > 0 && (dim == 3 || point.deformation(2, 2) > 0))) return false;
-    point.logarithm = LogarithmicStrain(point.deformation, before[q].inverse_plastic_gradient);
-    point.trial.plastic_strain = before[q].plastic_strain;
-    point.trial.plastic_dilatation = -std::log(before[q].inverse_plastic_gradient.determinant());
-    point.context = step.at(before[q]);
-    point.share = points[q].volume / volume;
-  }
-  if (!find_shifts(material, direction, is_plane, at)) return false;
+  for (int q = 0; q < nodes; ++q)
+    at[q].deformation = Eigen::Matrix3d::Identity() + displacement_gradient<kind>(points[q], displacement);
+  if (!find_stresses(material, step, kind, points, before, at)) return false;
 
   force.setZero();
   tangent.setZero();
@@ -122,17 +104,21 @@ bool Element<kind>::evaluate_general(const materials::Material& material, const 
   double compliance = 0;
   for (int q = 0; q < nodes; ++q) {
     const MixedPoint& point = at[q];
-    const Eigen::Matrix<double, 9, dofs> gradient = points[q].volume * gradient_operator<kind>(points[q]);
+    const double volume = points[q].volume;
     const auto [first, second] = point.logarithm.derivatives(point.update.stress);
     const materials::MandelMatrix moduli = point.update.tangent();
-    const Eigen::Matrix<double, 9, 1> column = first.transpose() * (moduli * direction) / point.stiffness;
-    const Eigen::Matrix<double, 9, 1> row = first.transpose() * (moduli.transpose() * direction) / point.stiffness;
+    const Eigen::Matrix<double, 9, 6> turned = first.transpose();
+    const Eigen::Matrix<double, 9, 6> weighted = turned.lazyProduct(moduli);
+    const TensorEntries<1> column = weighted.lazyProduct(direction) / point.stiffness;
+    const TensorEntries<1> row = turned.lazyProduct((moduli.transpose() * direction).eval()) / point.stiffness;
     const Eigen::Matrix<double, 9, 9> condensed =
-        first.transpose() * moduli * first + second - point.stiffness * column * row.transpose();
-    force += gradient.transpose() * (first.transpose() * point.update.stress);
-    tangent += gradient.transpose() * (condensed / points[q].volume) * gradient;
-    by_pressure += gradient.transpose() * column;
-    of_pressure += gradient.transpose() * row;
+        volume * (weighted.lazyProduct(first) + second - (point.stiffness * column).lazyProduct(row.transpose()));
+    Eigen::Matrix<double, dofs, 9, Eigen::RowMajor> half = decltype(half)::Zero();
+    add_nodal_forces<kind, 9>(points[q], condensed.transpose(), half);
+    add_nodal_forces<kind, dofs>(points[q], half.transpose(), tangent);
+    add_nodal_forces<kind, 1>(points[q], volume * turned.lazyProduct(point.update.stress), force);
+    add_nodal_forces<kind, 1>(points[q], volume * column, by_pressure);
+    add_nodal_forces<kind, 1>(points[q], volume * row, of_pressure);
     compliance += points[q].volume / point.stiffness;
     advance(point, is_plane, before[q], after[q]);
   }

@@ -10,6 +10,9 @@ namespace {
 /// paths turn.
 constexpr double wanted_increment = 0.04;
 
+/// The share of its stress that a point should lose to damage in a step, at most. The loss takes effect one step late.
+constexpr double wanted_fading = 0.01;
+
 double volume_of(const Mesh& mesh) {
   double volume = 0;
   for (const QuadraturePoint& point : mesh.quadrature) volume += point.volume;
@@ -39,9 +42,9 @@ LoadStepper::LoadStepper(Equilibrium& equilibrium, const materials::Material& ma
 
 bool LoadStepper::advance_to(double target, const Observer& observer) {
   int failures = 0;
-  while (load_ < target) {
+  while (load_ < target && !has_broken()) {
     const double steps_left = std::ceil((target - load_) / step_size_ * (1 - 1e-9));
-    const double next = steps_left > 1 ? load_ + (target - load_) / steps_left : target;
+    double next = steps_left > 1 ? load_ + (target - load_) / steps_left : target;
     const double size = next - load_;
     if (!step_to(next, observer)) {
       if (++failures < 3 && size > 1e-3 * std::max(yield_load_, 0.1 * load_)) {
@@ -57,18 +60,31 @@ bool LoadStepper::advance_to(double target, const Observer& observer) {
   return true;
 }
 
-/// An ordinary step, after which the step size follows the number of iterations and the plastic flow.
-bool LoadStepper::step_to(double load, const Observer& observer) {
+/// An ordinary step, after which the step size follows the number of iterations and the plastic flow. One that
+/// would pass the break, or fade the stress by much, is shortened.
+bool LoadStepper::step_to(double& load, const Observer& observer) {
+  std::optional<Attempt> result;
+  LoadStep context;
+  for (int tries = 1;; ++tries) {
+    predict(load);
+    context = {{path_.speed / (load - load_)}};
+    result = attempt(context);
+    if (!result) return false;
+    const auto [usage, fading] = result->damage;
+    if (tries == 30 || (usage <= 1.002 && fading <= 2 * wanted_fading)) break;
+    // Far past the break the usage is no straight line, as flow may have begun late in the step.
+    const double to_break = usage > 3 ? 0.4 : (usage > 1 ? (1 - usage_) / (usage - usage_) : 1);
+    load = std::lerp(load_, load, std::min(to_break, wanted_fading / fading));
+    step_size_ = load - load_;
+  }
   const double size = load - load_;
-  predict(load);
-  const auto result = attempt({{path_.speed / size}});
-  if (!result) return false;
-  const double growth = std::min(result->iterations <= 5 ? 2 : (result->iterations <= 9 ? 1.2 : 0.8),
-                                 wanted_increment / result->plastic_increment);
+  const double growth =
+      std::min({result->iterations <= 5 ? 2 : (result->iterations <= 9 ? 1.2 : 0.8),
+                wanted_increment / result->plastic_increment, wanted_fading / result->damage.most_fading});
   step_size_ = growth >= 1 ? std::max(step_size_, growth * size) : growth * size;
   for (std::size_t i = 0; i < mode_.size(); ++i) mode_[i] = (trial_.displacement[i] - state_.displacement[i]) / size;
-  accept();
-  if (observer) observer({trial_, state_, load_, load, peak_resultant_, false});
+  accept(*result);
+  if (observer) observer({trial_, state_, load_, load, peak_resultant_, false, context});
   return true;
 }
 
@@ -76,12 +92,21 @@ bool LoadStepper::step_to(double load, const Observer& observer) {
 /// viscosity (Perzyna 1966), which is taken away as the body settles. That cannot hold a neck whose stress passes the
 /// modulus, where Hencky's law is itself unstable, so a second try damps all motion. The last solve has no viscosity,
 /// so the state is a true equilibrium.
-bool LoadStepper::snap_to(double load, const Observer& observer) {
+bool LoadStepper::snap_to(double& load, const Observer& observer) {
   const State before = state_;
-  if (!settle(load, &LoadStep::stabilisation, 1e-3)) {
+  const double usage = usage_;
+  bool has_settled = settle(load, &LoadStep::stabilisation, 1e-3);
+  if (!has_settled) {
     state_ = before;
-    if (!settle(load, &LoadStep::damping, 1e-7)) return false;
+    usage_ = usage;
+    has_settled = settle(load, &LoadStep::damping, 1e-7);
   }
+  if (has_broken()) {  // on the way, so the last equilibrium is the break
+    state_ = before;
+    load = load_;
+    return true;
+  }
+  if (!has_settled) return false;
   if (observer) observer({before, state_, load_, load, peak_resultant_, true});
   return true;
 }
@@ -101,8 +126,8 @@ bool LoadStepper::settle(double load, double LoadStep::* kind, double least) {
       trial_.displacement = start;
       continue;
     }
-    accept();
-    if (viscosity == 0) return true;
+    accept(*result);
+    if (viscosity == 0 || has_broken()) return true;
     trial_.displacement = state_.displacement;
     step.is_continued = true;
     viscosity *= result->plastic_increment < wanted_increment / 2 ? 0.4 : 0.8;
@@ -127,10 +152,13 @@ std::optional<LoadStepper::Attempt> LoadStepper::attempt(const LoadStep& step) {
   iterations_ += *iterations;
   const double increment = largest_plastic_increment(equilibrium_.mesh(), state_, trial_);
   if (increment > 3 * wanted_increment) return std::nullopt;
-  return Attempt{*iterations, increment};
+  return Attempt{
+      *iterations, increment,
+      material_.failure ? add_damage(equilibrium_.mesh(), *material_.failure, state_, trial_) : DamageLevel{}};
 }
 
-void LoadStepper::accept() {
+void LoadStepper::accept(const Attempt& result) {
+  usage_ = result.damage.usage;
   std::swap(state_, trial_);
   peak_resultant_ = std::max(peak_resultant_, state_.resultant);
   ++steps_;

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "fem/mechanics/equilibrium.h"
+#include "fem/mechanics/damage.h"
 
 namespace lamina::mechanics {
 
@@ -23,6 +23,7 @@ struct AcceptedStep {
   double load_after;
   double peak_resultant;  ///< up to its end
   bool has_snapped;       ///< whether it needed a viscosity
+  LoadStep context = {};
 };
 
 /// Raises the load in steps that adapt to the plastic flow and to Newton's method.
@@ -33,11 +34,12 @@ public:
   /// The equilibrium and the material must outlive this.
   LoadStepper(Equilibrium& equilibrium, const materials::Material& material, LoadPath path);
 
-  /// Returns false if no equilibrium is found on the way.
+  /// Stops early where the material fails. Returns false if no equilibrium is found on the way.
   [[nodiscard]] bool advance_to(double target, const Observer& observer = {});
 
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] double load() const { return load_; }
+  [[nodiscard]] bool has_broken() const { return usage_ >= 0.998; }
   [[nodiscard]] int steps() const { return steps_; }
   [[nodiscard]] int iterations() const { return iterations_; }
 
@@ -45,15 +47,16 @@ private:
   struct Attempt {
     int iterations;
     double plastic_increment;  ///< the largest anywhere
+    DamageLevel damage;
   };
 
-  bool step_to(double load, const Observer& observer);
-  bool snap_to(double load, const Observer& observer);
+  bool step_to(double& load, const Observer& observer);
+  bool snap_to(double& load, const Observer& observer);
   bool settle(double load, double LoadStep::* kind, double least);
   void predict(double load);
   /// Empty if Newton's method fails, or the step is too long to be trusted.
   std::optional<Attempt> attempt(const LoadStep& step);
-  void accept();
+  void accept(const Attempt& result);
 
   Equilibrium& equilibrium_;
   const materials::Material& material_;
@@ -65,6 +68,7 @@ private:
   double rounding_force_;  ///< what the last digits of the strain are worth
   double load_ = 0;
   double peak_resultant_ = 0;
+  double usage_ = 0;
   int steps_ = 0;
   int iterations_ = 0;
 };

@@ -4,7 +4,8 @@
 
 namespace lamina::tensile {
 
-Fields::Fields(const Mesh& mesh) : mesh_(mesh), points_(mesh.points), corners_(mesh.corners) {
+Fields::Fields(const Mesh& mesh, const materials::Failure* failure)
+    : mesh_(mesh), failure_(failure), points_(mesh.points), corners_(mesh.corners) {
   for (std::size_t i = 0; i < points_.size(); ++i) point_images_.push_back({i, Eigen::Vector3d::Ones()});
   for (std::size_t i = 0; i < mesh.cells(); ++i) cell_images_.push_back({i, Eigen::Vector3d::Ones()});
   for (int axis = 0; axis < 3; ++axis) {
@@ -34,7 +35,7 @@ void Fields::mirror(int axis) {
 }
 
 FieldView Fields::view(const mechanics::State& state, double time) {
-  for (auto* values : {&displacement_, &stress_, &von_mises_, &plastic_strain_, &triaxiality_, &thickness_})
+  for (auto* values : {&displacement_, &stress_, &von_mises_, &plastic_strain_, &triaxiality_, &thickness_, &damage_})
     values->clear();
   for (const auto& [point, signs] : point_images_) {
     for (int a = 0; a < 3; ++a)
@@ -46,19 +47,22 @@ FieldView Fields::view(const mechanics::State& state, double time) {
     Eigen::Matrix3d stress = Eigen::Matrix3d::Zero();
     double strain = 0;
     double stretch = 0;
+    double damage = 0;
     for (const mechanics::PointState& point : std::span(state.points).subspan(cell * count, count)) {
       stress += share * signs.asDiagonal() * point.stress * signs.asDiagonal();
       strain += share * point.plastic_strain;
       stretch += share * point.thickness_stretch;
+      damage += share * point.damage;
     }
     const double mean = stress.trace() / 3;
     const double von_mises = std::sqrt(1.5) * (stress - mean * Eigen::Matrix3d::Identity()).norm();
     stress_.insert(stress_.end(), {stress(0, 0), stress(1, 1), stress(2, 2), stress(0, 1), stress(1, 2),
                                    stress(0, 2)});  // VTK's order
     von_mises_.push_back(von_mises);
-    triaxiality_.push_back(von_mises > 0 ? mean / von_mises : 0);
+    triaxiality_.push_back(materials::triaxiality_of(stress));
     plastic_strain_.push_back(strain);
     thickness_.push_back(stretch * mesh_.thickness);
+    if (failure_ != nullptr) damage_.push_back(std::pow(damage, failure_->exponent));
   }
 
   constexpr double mm = units::length.shown_in_si;
@@ -72,6 +76,7 @@ FieldView Fields::view(const mechanics::State& state, double time) {
                   {"von_mises", von_mises_, 1, mpa},
                   {"triaxiality", triaxiality_}}};
   if (mesh_.kind == ElementKind::plane_stress) view.cell_fields.push_back({"thickness", thickness_, 1, mm});
+  if (failure_ != nullptr && !failure_->strain.empty()) view.cell_fields.push_back({"damage", damage_});
   return view;
 }
 

@@ -6,9 +6,12 @@
 #include <numbers>
 
 #include "core/table.h"
+#include "fem/tensile/outline.h"
 
 namespace lamina::tensile {
 namespace {
+
+using Outline = Specimen::Outline;
 
 constexpr double most_cells = 2e7;
 
@@ -30,10 +33,12 @@ struct Spacing {
 };
 
 Spacing spacing(const Specimen& s) {
-  Spacing result{evenly_spaced(0, s.length / 2, 2001), {0}};
+  Spacing result{evenly_spaced(0, Strip(s).length(), 2001), {0}};
+  // Longer cells would stiffen a beam by their shear.
+  const double longest = s.kind == TestKind::bending ? s.cell_size : std::max(s.cell_size, s.width / 2);
   for (std::size_t i = 1; i < result.x.size(); ++i) {
     const double x = (result.x[i - 1] + result.x[i]) / 2;
-    const double size = std::min(s.cell_size + std::log1p(s.growth) * x, std::max(s.cell_size, s.width / 2));
+    const double size = std::min(s.cell_size + std::log1p(s.growth) * x, longest);
     result.cells_up_to.push_back(result.cells_up_to.back() + result.x[1] / size);
   }
   return result;
@@ -42,9 +47,17 @@ Spacing spacing(const Specimen& s) {
 std::vector<double> stations(const Specimen& s, const Spacing& wanted, double cells) {
   std::vector<double> x = half_row(cells);
   for (double& place : x) place = interpolate(wanted.cells_up_to, wanted.x, place * wanted.cells_up_to.back());
-  if (s.gauge_length < s.length && x.size() > 2) {  // the extensometer sits on a node
-    *std::ranges::min_element(x.begin() + 1, x.end() - 1, {},
-                              [&](double place) { return std::abs(place - s.gauge_length / 2); }) = s.gauge_length / 2;
+  std::vector<double> fixed{x.front(), x.back()};
+  for (const double landmark : Strip(s).landmarks()) {
+    const auto gap = [&](double place) { return std::abs(place - landmark); };
+    if (s.outline == Outline::shouldered) {
+      if (x.size() > 2) *std::ranges::min_element(x.begin() + 1, x.end() - 1, {}, gap) = landmark;
+      continue;
+    }
+    const auto nearest = std::ranges::min_element(x, {}, gap);
+    if (std::ranges::count(fixed, *nearest) == 0) x.erase(nearest);
+    x.insert(std::ranges::upper_bound(x, landmark), landmark);
+    fixed.push_back(landmark);
   }
   return x;
 }
@@ -128,12 +141,48 @@ private:
 /// Cells along, across and through the whole specimen.
 std::array<double, 3> cell_counts(const Specimen& s, const Spacing& wanted) {
   if (!s.cells.empty()) return {s.cells[0], s.cells[1], s.cells.back()};
+  const auto even = [](double count) { return 2 * std::max(1.0, std::round(count / 2)); };
+  if (s.kind == TestKind::bending)
+    return {even(2 * wanted.cells_up_to.back()), 2 * even(s.thickness / s.cell_size), even(s.width / s.cell_size / 8)};
+  if (s.outline == Outline::top_hat)
+    return {s.width / s.cell_size / 2, 2 * even(s.width / s.cell_size / 12), even(s.thickness / s.cell_size / 6)};
   // A neck stretches its cells and narrows them, so a graded mesh starts with cells that are shorter than wide.
   const double side = s.cell_size * (s.growth > 0 && s.model != ElementKind::plane_stress ? 3 : 1);
   const auto in_half = [&](double size) { return std::max(1.0, std::round(size / 2 / side)); };
   const double along = 2 * std::max(1.0, std::round(wanted.cells_up_to.back()));
   if (s.is_round) return {along, in_half(s.width), in_half(s.width)};
-  return {along, 2 * in_half(s.width), 2 * in_half(s.thickness)};
+  return {along, 2 * in_half(s.width - s.hole_diameter), 2 * in_half(s.thickness)};
+}
+
+std::vector<Rung> rungs_of(const Specimen& s, const Spacing& wanted, double cells) {
+  if (s.outline == Outline::top_hat) return top_hat_rungs(s);
+  const std::vector<double> distances = stations(s, wanted, cells);
+  // Cells of half the width are what the default grading ends in, so they are always taken.
+  if (s.outline == Outline::shouldered && (!s.cells.empty() || s.cell_size > s.width / 2))
+    require_outline(s, distances);
+  std::vector<Rung> rungs(distances.size());
+  std::ranges::transform(distances, rungs.begin(), [strip = Strip(s)](double distance) { return strip.at(distance); });
+  return rungs;
+}
+
+Point point_on(const Rung& rung, const Specimen& s, double y, double z) {
+  const auto& [inner, outer] = rung;
+  if (s.is_round) return {std::lerp(inner[0], outer[0], std::min(std::hypot(y, z), 1.0)), y * outer[1], z * outer[1]};
+  return {std::lerp(inner[0], outer[0], y), std::lerp(inner[1], outer[1], y), z * s.depth() / 2};
+}
+
+/// Adds the mirror image across a plane through the origin, which shares the points on that plane.
+void add_image(int axis, double size, Layout& layout) {
+  std::vector<std::int32_t> twin(layout.points.size());
+  for (std::size_t i = 0; i < twin.size(); ++i) {
+    Point image = layout.points[i];
+    const bool is_on_plane = std::abs(image[axis]) < 1e-12 * size;
+    twin[i] = static_cast<std::int32_t>(is_on_plane ? i : layout.points.size());
+    image[axis] *= -1;
+    if (!is_on_plane) layout.points.push_back(image);
+  }
+  for (std::size_t i = 0, count = layout.corners.size(); i < count; ++i)
+    layout.corners.push_back(twin[layout.corners[i ^ 1U]]);
 }
 
 }  // namespace
@@ -142,7 +191,8 @@ Layout lay_out(const Specimen& s) {
   const Spacing wanted = spacing(s);
   const auto [along, across, through] = cell_counts(s, wanted);
   const bool is_solid = s.model == ElementKind::solid;
-  const double total = along / 2 * across * (is_solid ? through : 1) * (s.is_round ? 1 : (is_solid ? 0.25 : 0.5));
+  const double total =
+      along / 2 * across * (is_solid ? through : 1) * (s.is_round ? 1 : (is_solid ? 0.25 : 0.5)) * (s.is_whole ? 4 : 1);
   if (total > most_cells) {
     throw input_error("the mesh would have {:.3g} cells, and the limit is {:.3g}; change mesh.cells or mesh.cell_size",
                       total, most_cells);
@@ -158,19 +208,16 @@ Layout lay_out(const Specimen& s) {
   }
 
   Layout layout;
-  const auto x = stations(s, wanted, along);
-  // Cells of half the width are what the default grading ends in, so they are always taken.
-  if (!s.cells.empty() || s.cell_size > s.width / 2) require_outline(s, x);
+  const std::vector<Rung> rungs = rungs_of(s, wanted, along);
   const auto stride = static_cast<std::int32_t>(section.places.size());
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    const double half = s.half_width(x[i]);
-    for (const auto& [y, z] : section.places)
-      layout.points.push_back({x[i], y * half, z * (s.is_round ? half : s.thickness / 2)});
+  for (std::size_t i = 0; i < rungs.size(); ++i) {
+    for (const auto& [y, z] : section.places) layout.points.push_back(point_on(rungs[i], s, y, z));
     if (i == 0) continue;
     const std::int32_t here = static_cast<std::int32_t>(i) * stride;
     for (const std::int32_t corner : section.corners)
       layout.corners.insert(layout.corners.end(), {here - stride + corner, here + corner});
   }
+  for (int axis = 0; axis < 2 && s.is_whole; ++axis) add_image(axis, s.length, layout);
   return layout;
 }
 

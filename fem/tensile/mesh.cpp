@@ -28,7 +28,7 @@ void add_extensometer(const Specimen& specimen, const Layout& layout, Mesh& mesh
         "are {} apart; use more cells along the specimen",
         units::length.format(specimen.gauge_length), units::length.format(span));
   }
-  const double weight = specimen.gauge_length / distance;
+  const double weight = mesh.sign * specimen.gauge_length / distance;
   mesh.extensometer.resize(mesh.points.size() + 1);
   for (std::size_t i = 0; i < mesh.owned_points; ++i) {
     if (mesh.layout_points[i] == ahead) mesh.extensometer[i] = weight;
@@ -36,11 +36,16 @@ void add_extensometer(const Specimen& specimen, const Layout& layout, Mesh& mesh
   }
 }
 
-GrippedLayout symmetric_part(const Specimen& specimen) {
+/// A beam's nose presses on the middle of its height.
+GrippedLayout built_in(const Specimen& specimen) {
   GrippedLayout result{lay_out(specimen), {}, {}};
-  for (const Point& point : result.layout.points)
-    result.is_moving.push_back(point[0] == result.layout.points.back()[0]);
-  result.is_fixed.resize(result.is_moving.size());
+  const auto is_at = [&](double place, double wanted) { return std::abs(place - wanted) < 1e-9 * specimen.length; };
+  const bool is_beam = specimen.kind == TestKind::bending;
+  for (const Point& point : result.layout.points) {
+    result.is_moving.push_back(is_beam ? is_at(point[0], 0) && is_at(point[1], 0)
+                                       : is_at(point[0], specimen.length / 2));
+    result.is_fixed.push_back(is_at(point[0], -specimen.length / 2));
+  }
   return result;
 }
 
@@ -49,8 +54,9 @@ mechanics::Mesh checked_cells(const Specimen& specimen, const Layout& layout, co
   const std::string name = is_from_file ? specimen.file.path.string() : "the specimen";
   mechanics::Mesh mesh;
   try {
-    const auto numbering = is_from_file ? mechanics::Numbering::cuthill_mckee : mechanics::Numbering::by_cell;
-    mesh = mechanics::make_mesh(layout, specimen.model, specimen.thickness, numbering, communicator);
+    const auto numbering =
+        is_from_file || specimen.is_whole ? mechanics::Numbering::cuthill_mckee : mechanics::Numbering::by_cell;
+    mesh = mechanics::make_mesh(layout, specimen.model, specimen.depth(), numbering, communicator);
   } catch (const mechanics::InvalidCells&) {
     if (!is_from_file) throw;
     throw input_error("{}: the cells do not form a valid mesh; look for flat, doubled or tangled cells", name);
@@ -70,34 +76,60 @@ double length_between_grips(const GrippedLayout& gripped) {
   return 2 * reach;
 }
 
-/// A mirror across x halves the moving grip's way; each one across y or z doubles its force.
+/// An even stretch or shear, or an elastic beam whose sections turn with its line.
+Point first_mode_at(const Specimen& specimen, const Mesh& mesh, const Point& place) {
+  Point mode{};
+  mode[mesh.direction] = mesh.sign * (place[0] / mesh.length + (mesh.is_mirrored[0] ? 0 : 0.5));
+  if (specimen.kind != TestKind::bending) return mode;
+  const double from_support = 1 - 2 * place[0] / mesh.length;
+  const double inside = std::max(from_support, 0.0);
+  return {-3 * place[1] * (1 - inside * inside) / mesh.length, -1.5 * from_support + 0.5 * std::pow(inside, 3), 0};
+}
+
+/// A mirror across the load halves the moving grip's way, and each other one doubles its force. Free ends only keep
+/// their planes, and one point holds the rest. A uniform bar in shear has all its points prescribed in the plane.
 void add_grips(const Specimen& specimen, const GrippedLayout& gripped, Mesh& mesh) {
-  const double share_of_travel = mesh.is_mirrored[0] ? 0.5 : 1;
-  const double images = (mesh.is_mirrored[1] ? 2 : 1) * (mesh.is_mirrored[2] ? 2 : 1);
+  const double images = (mesh.is_mirrored[1 - mesh.direction] ? 2 : 1) * (mesh.is_mirrored[2] ? 2 : 1);
+  const double travel = mesh.sign * (mesh.is_mirrored[mesh.direction] ? 0.5 : 1);
+  const bool is_simple_shear = specimen.kind == TestKind::shear && specimen.is_uniform();
+  const std::int32_t anchor = specimen.is_whole ? point_near(gripped.layout, -mesh.length / 2) : -1;
   for (const std::int32_t point : mesh.layout_points) {
+    const Point& place = gripped.layout.points[point];
+    const bool is_gripped = gripped.is_fixed[point] || gripped.is_moving[point];
     for (int a = 0; a < mesh.dimension; ++a) {
       const bool has_plane = mesh.is_mirrored[a] || (a == 1 && mesh.kind == ElementKind::axisymmetric);
-      const bool is_held = (has_plane && std::abs(gripped.layout.points[point][a]) < 1e-12 * mesh.length) ||
-                           gripped.is_fixed[point] || (gripped.is_moving[point] && specimen.is_clamped);
-      const bool is_pulled = a == 0 && gripped.is_moving[point];
-      mesh.constraints.is_prescribed.push_back(is_held || is_pulled ? 1 : 0);
-      mesh.constraints.per_load.push_back(is_pulled ? share_of_travel : 0);
-      mesh.constraints.resultant_weights.push_back(is_pulled ? images : 0);
+      const bool is_held = (has_plane && std::abs(place[a]) < 1e-12 * mesh.length) ||
+                           (is_gripped && (specimen.is_clamped || a == mesh.direction)) ||
+                           ((point == anchor || is_simple_shear) && a < 2);
+      const bool is_pulled = a == mesh.direction && gripped.is_moving[point];
+      const double mode = first_mode_at(specimen, mesh, place)[a];
+      mesh.constraints.is_prescribed.push_back(is_held ? 1 : 0);
+      mesh.constraints.per_load.push_back(is_pulled ? travel : (is_simple_shear ? mode : 0));
+      mesh.constraints.resultant_weights.push_back(is_pulled ? mesh.sign * images : 0);
+      mesh.first_mode.push_back(mode);
     }
   }
+  if (specimen.kind != TestKind::bending) return;
+  mesh.constraints.roller = {specimen.length / 2, -specimen.thickness / 2, specimen.support_radius,
+                             mesh.dimension == 3 ? specimen.thickness : specimen.width};
 }
 
 }  // namespace
 
 Mesh make_mesh(const Specimen& specimen, const Communicator& communicator) {
   const bool is_from_file = !specimen.file.path.empty();
+  const bool is_beam = specimen.kind == TestKind::bending;
+  const bool is_hat = specimen.outline == Specimen::Outline::top_hat;
   GrippedLayout gripped;
-  communicator.together([&] { gripped = is_from_file ? read_gmsh(specimen) : symmetric_part(specimen); });
+  communicator.together([&] { gripped = is_from_file ? read_gmsh(specimen) : built_in(specimen); });
   Mesh mesh;
   static_cast<mechanics::Mesh&>(mesh) = checked_cells(specimen, gripped.layout, communicator);
-  mesh.is_mirrored = {!is_from_file, !is_from_file && mesh.kind != ElementKind::axisymmetric,
+  const bool is_part = !is_from_file && !specimen.is_whole;
+  mesh.is_mirrored = {is_part && !is_hat, is_part && !is_beam && mesh.kind != ElementKind::axisymmetric,
                       !is_from_file && mesh.dimension == 3};
-  mesh.length = length_between_grips(gripped);
+  mesh.direction = is_beam || (specimen.kind == TestKind::shear && !is_hat) ? 1 : 0;
+  mesh.sign = is_beam || is_hat || specimen.kind == TestKind::compression ? -1 : 1;
+  mesh.length = is_beam ? specimen.length : length_between_grips(gripped);
   add_grips(specimen, gripped, mesh);
   add_extensometer(specimen, gripped.layout, mesh);
   return mesh;

@@ -10,11 +10,40 @@ void Recorder::add_point(const mechanics::State& state, double displacement) {
   double most = 0;
   for (const mechanics::PointState& point : state.points) most = std::max(most, point.plastic_strain);
   curve.max_plastic_strain.push_back(mesh_.communicator.max(most));
-  if (mesh_.extensometer.empty()) return;
-  double reading = 0;
+  if (!mesh_.extensometer.empty()) curve.extensometer.push_back(reading(state.displacement));
+}
+
+double Recorder::reading(const std::vector<double>& displacement) const {
+  double sum = 0;
   for (std::size_t point = 0; point < mesh_.owned_points; ++point)
-    reading += mesh_.extensometer[point] * state.displacement[point * mesh_.dimension];
-  curve.extensometer.push_back(mesh_.communicator.sum(reading));
+    sum += mesh_.extensometer[point] * displacement[point * mesh_.dimension + mesh_.direction];
+  return mesh_.communicator.sum(sum);
+}
+
+void Recorder::add_derivatives(const mechanics::Sensitivity& sensitivity) {
+  const auto& derivatives = sensitivity.derivatives();
+  curve.force_derivatives.resize(derivatives.size());
+  curve.reading_derivatives.resize(derivatives.size());
+  for (std::size_t i = 0; i < derivatives.size(); ++i) {
+    curve.force_derivatives[i].push_back(derivatives[i].resultant);
+    curve.reading_derivatives[i].push_back(mesh_.extensometer.empty() ? 0 : reading(derivatives[i].displacement));
+  }
+}
+
+void Recorder::add_flow(const mechanics::AcceptedStep& step, FlowHistory& history) const {
+  for (std::size_t cell = history.cell_sizes.size(); cell < mesh_.cells(); ++cell)
+    history.cell_sizes.push_back(cell_size(mesh_, cell));
+  history.readings.push_back(mesh_.extensometer.empty() ? step.load_after : reading(step.after.displacement));
+  double& principal = history.principal_stresses.emplace_back();
+  std::vector<double>& increments = history.plastic_increments.emplace_back();
+  std::vector<double>& triaxialities = history.triaxialities.emplace_back();
+  for (std::size_t point = 0; point < step.after.points.size(); ++point) {
+    const mechanics::PointState& before = step.before.points[point];
+    const mechanics::PointState& after = step.after.points[point];
+    principal = std::max(principal, materials::largest_principal(after.stress));
+    increments.push_back(after.plastic_strain - before.plastic_strain);
+    triaxialities.push_back(flow_triaxiality(before, after));
+  }
 }
 
 void Recorder::watch(const mechanics::AcceptedStep& step) {

@@ -23,6 +23,14 @@ struct SimulatedCurve {
   std::vector<double> jumps;  ///< displacements at which the specimen snapped to a new equilibrium
   int steps = 0;
   int iterations = 0;
+  bool has_broken = false;  ///< then the last point is the break
+  /// By each parameter, at each point; only `Solver::differentiate` gives them.
+  std::vector<std::vector<double>> force_derivatives, reading_derivatives;
+
+  /// What the extensometer shows.
+  [[nodiscard]] const std::vector<double>& readings() const {
+    return extensometer.empty() ? displacement : extensometer;
+  }
 };
 
 /// Programs written for version 0.1 know it by this name.

@@ -14,11 +14,14 @@ struct Material;
 }
 namespace lamina::mechanics {
 class Equilibrium;
-}
+struct MaterialChange;
+}  // namespace lamina::mechanics
 
 namespace lamina::tensile {
 
-/// Pulls a specimen. The mesh and the linear system are made once and serve any number of materials and loadings.
+struct FlowHistory;
+
+/// Tests a specimen. The mesh and the linear system are made once and serve any number of materials and loadings.
 class Solver {
 public:
   Solver(const Case& input, const Communicator& communicator);
@@ -35,7 +38,18 @@ public:
   [[nodiscard]] SimulatedCurve run(const Case& input, const materials::Material& material, const Observers& observers,
                                    Progress& progress);
 
+  // These two need a mesh that lies on one rank, and a material whose stress does not fade.
+  /// The curve with its derivatives by the parameters that the changes stand for.
+  [[nodiscard]] SimulatedCurve differentiate(const Case& input, const materials::Material& material,
+                                             const std::vector<mechanics::MaterialChange>& changes);
+  /// The curve, and how the cells flowed.
+  [[nodiscard]] SimulatedCurve trace(const Case& input, const materials::Material& material, FlowHistory& history);
+
 private:
+  [[nodiscard]] SimulatedCurve follow(const Case& input, const materials::Material& given,
+                                      std::vector<mechanics::MaterialChange> changes, FlowHistory* history,
+                                      const Observers& observers, Progress& progress);
+
   Specimen specimen_;
   Mesh mesh_;
   std::unique_ptr<mechanics::Equilibrium> equilibrium_;

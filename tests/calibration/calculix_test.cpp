@@ -7,7 +7,7 @@
 #include "calibration/cards/rate_law.h"
 #include "core/choice.h"
 #include "core/files.h"
-#include "tests/calibration/steel_cards.h"
+#include "tests/calibration/model_cards.h"
 #include "tests/support.h"
 
 namespace lamina::test {
@@ -75,6 +75,13 @@ TEST(CalibrationCalculix, RunsTheSlowestCurveOfARateCardThatIsCutAsItSays) {
   const std::string text = inp_of(card);
   EXPECT_NEAR(pull_in_calculix(text.substr(0, text.find("*PLASTIC, RATE=")), "STEEL_1").stress / nominal_stress, 1,
               0.005);
+}
+
+TEST(CalibrationCalculix, StopsOnHillsRatiosAndRunsADuctileCardWithoutFailure) {
+  Card card = steel_card();
+  card.ratios = {1.1, 1, 1, 1, 1};
+  EXPECT_EQ(pull_in_calculix(inp_of(card)).stress, 0);
+  EXPECT_NEAR(pull_in_calculix(inp_of(with_damage(steel_card()))).stress / nominal_stress, 1, 0.005);
 }
 
 TEST(CalibrationCalculix, DoesNotFailABrittleCardWhichSaysSo) {

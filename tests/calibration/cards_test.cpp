@@ -121,12 +121,13 @@ TEST(CalibrationCards, OnlyTheCommentOfAWrittenCardExcusesTotalStrainRates) {
   }
 }
 
-TEST(CalibrationCards, BrittleCardsAreRefusedForTheirFailure) {
+TEST(CalibrationCards, BrittleCardsReadBackWithTheirFailure) {
   Card card = steel_card();
   card.failure_stress = voce_steel(0.002);
   card.failure_strain = 0.002;
-  for (const CardFormat& format : card_formats())
-    EXPECT_THAT(error_of(written(card, format.name)), HasSubstr("makes this material fail")) << format.name;
+  for (const char* format : {"card.k", "card.rad"})
+    EXPECT_NEAR(read(written(card, format)).failure_stress / card.failure_stress, 0.999, 1e-6) << format;
+  EXPECT_NEAR(read(written(card, "card.inp")).damage.strains.at(1), 0.002, 1e-12);
   EXPECT_THAT(written(card, "card.inp"), HasSubstr("CRITERION=DUCTILE\n10., 0., 0.\n0.002, 0.3, 0.\n"));
 }
 

@@ -24,7 +24,7 @@ std::string solver_folder() {
 }
 
 /// The bits of a corner's number say on which faces it lies.
-std::string brick(long id, double side) {
+std::string brick(long id, double side, const BrickLoad& load) {
   const auto node = [&](int corner) { return 8 * id + corner; };
   std::string text = "/NODE\n";
   for (int c = 0; c < 8; ++c)
@@ -32,23 +32,39 @@ std::string brick(long id, double side) {
                         side * (c >> 2));
   text += fmt::format("/BRICK/{0}\n{0:10}", id);
   for (const int corner : {0, 1, 3, 2, 4, 5, 7, 6}) text += fmt::format("{:10}", node(corner));
-  return text + fmt::format("\n/TH/BRIC/{0}\nbrick\n{1:10}{2:10}{3:10}\n{0:10}\n", id, "OFF", "SX", "PLAS");
+  const char* stress = load.across < 0 ? std::array{"SX", "SY", "SZ"}[load.axis]
+                                       : std::array{"SXY", "SXZ", "SYZ"}[load.axis + load.across - 1];
+  return text + fmt::format("\n/TH/BRIC/{0}\nbrick\n{1:10}{2:10}{3:10}\n{0:10}\n", id, "OFF", stress, "PLAS");
 }
 
-/// The three faces through the origin slide, and the face opposite the first moves.
-std::string supports(const std::vector<CardFile>& files) {
+/// In uniaxial stress the three faces through the origin slide. In shear the nodes move only as the moving face does.
+std::string supports(const std::vector<CardFile>& files, const BrickLoad& load) {
+  const bool is_shear = load.across >= 0;
+  const int moving = is_shear ? load.across : load.axis;
   std::string text;
   for (int face = 0; face < 4; ++face) {
     text += fmt::format("/GRNOD/NODE/{}\nface\n", face + 1);
     for (const CardFile& file : files) {
       for (int corner = 0; corner < 8; ++corner) {
-        if ((corner >> face % 3 & 1) == face / 3) text += fmt::format("{:10}", 8 * file.card.id + corner);
+        if ((corner >> (face < 3 ? face : moving) & 1) == face / 3)
+          text += fmt::format("{:10}", 8 * file.card.id + corner);
       }
       text += "\n";
     }
-    if (face < 3) text += fmt::format("/BCS/{0}\nslides\n   {1:03b} 000{2:10}{0:10}\n", face + 1, 4 >> face, 0);
+    const int held = !is_shear ? 4 >> face : (face == 3 ? 7 - (4 >> load.axis) : (face == moving ? 7 : 0));
+    if (held != 0) text += fmt::format("/BCS/{0}\nslides\n   {1:03b} 000{2:10}{0:10}\n", face + 1, held, 0);
   }
-  return text + fmt::format("/IMPVEL/1\npull\n{:10}{:>10}{:30}\n{:20}{:20}\n", speed_function, "X", 4, 1, 1);
+  return text + fmt::format("/IMPVEL/1\npull\n{:10}{:>10}{:30}\n{:20}{:20}\n", speed_function, "XYZ"[load.axis], 4, 1,
+                            load.sign);
+}
+
+/// The material's axes are the model's.
+std::string property(const calibration::Card& card) {
+  if (!card.has_directions()) return fmt::format("/PROP/SOLID/{}\nbrick\n{:10}{:10}\n\n\n\n", card.id, 1, 4);
+  return fmt::format(
+      "/SKEW/FIX/{0}\naxes\n\n{3:20}{1:20}{3:20}\n{3:20}{3:20}{1:20}\n/PROP/SOL_ORTH/"
+      "{0}\nbrick\n{1:10}{2:10}\n\n{0:70}\n\n\n",
+      card.id, 1, 4, 0);
 }
 
 /// v = side rate exp(rate t), after a ramp that keeps the brick from ringing.
@@ -61,10 +77,9 @@ std::string speeds(double side, double rate, double seconds) {
   return text;
 }
 
-void write_decks(const fs::path& folder, const std::vector<CardFile>& files, double strain, double rate) {
-  // So large a brick takes the same number of time steps at any rate, with a negligible inertia.
-  const double seconds = strain / rate;
-  const double side = 2e3 * std::sqrt(files.front().card.modulus / files.front().card.density) * seconds / steps;
+/// `side` is in millimetres.
+void write_decks(const fs::path& folder, const std::vector<CardFile>& files, const BrickLoad& load, double side,
+                 double rate, double seconds) {
   std::string deck = fmt::format(
       "#RADIOSS STARTER\n/BEGIN\npull\n{0:10}\n{1:>20}{2:>20}{3:>20}\n{1:>20}{2:>20}{3:>20}\n", 2024, "Mg", "mm", "s");
   std::string dyna_parts;
@@ -76,14 +91,13 @@ void write_decks(const fs::path& folder, const std::vector<CardFile>& files, dou
       dyna_parts += fmt::format("*PART\nbrick\n{0:10}{0:10}{0:10}\n*SECTION_SOLID\n{0:10}{1:10}\n*INCLUDE\n{2}\n",
                                 card.id, 1, name);
     } else {
-      deck += fmt::format("#include {1}\n/PART/{0}\nbrick\n{0:10}{0:10}\n/PROP/SOLID/{0}\nbrick\n{2:10}{3:10}\n\n\n\n",
-                          card.id, name, 1, 4);
+      deck += fmt::format("#include {1}\n/PART/{0}\nbrick\n{0:10}{0:10}\n", card.id, name) + property(card);
     }
-    deck += brick(card.id, side);
+    deck += brick(card.id, side, load);
   }
   std::ofstream(folder / "parts.k") << "*KEYWORD\n" << dyna_parts << "*END\n";
   if (!dyna_parts.empty()) deck += "/INCLUDE_LS-DYNA\nparts.k\n";
-  std::ofstream(folder / "pull_0000.rad") << deck << supports(files) << speeds(side, rate, seconds) << "/END\n";
+  std::ofstream(folder / "pull_0000.rad") << deck << supports(files, load) << speeds(side, rate, seconds) << "/END\n";
   std::ofstream(folder / "pull_0001.rad")
       << fmt::format("/RUN/pull/1\n{:e}\n/TFILE/3\n{:e}\n/DT\n0.5 0\n/PRINT/-{}\n", seconds, seconds / rows, steps);
 }
@@ -120,18 +134,39 @@ std::vector<PulledElement> read_history(const fs::path& file, std::size_t count)
   return elements;
 }
 
+std::vector<PulledElement> solve(const std::vector<CardFile>& files, const BrickLoad& load, double side, double rate,
+                                 double seconds) {
+  const fs::path folder = scratch() / "openradioss";
+  fs::remove_all(folder);
+  fs::create_directories(folder);
+  write_decks(folder, files, load, 1e3 * side, rate, seconds);
+  run(folder, "starter", "pull_0000");
+  run(folder, "engine", "pull_0001");
+  std::vector<PulledElement> elements = read_history(folder / "pullT01", files.size());
+  for (PulledElement& element : elements) {
+    for (const double time : element.times)
+      element.extensions.push_back(std::expm1(rate * time) - rate * seconds / 500);
+  }
+  return elements;
+}
+
+double sound_speed(const std::vector<CardFile>& files) {
+  return std::sqrt(files.front().card.modulus / files.front().card.density);
+}
+
 }  // namespace
 
 bool has_openradioss() { return !solver_folder().empty(); }
 
 std::vector<PulledElement> pull_in_openradioss(const std::vector<CardFile>& files, double strain, double rate) {
-  const fs::path folder = scratch() / "openradioss";
-  fs::remove_all(folder);
-  fs::create_directories(folder);
-  write_decks(folder, files, strain, rate);
-  run(folder, "starter", "pull_0000");
-  run(folder, "engine", "pull_0001");
-  return read_history(folder / "pullT01", files.size());
+  // So large a brick takes the same number of time steps at any rate, with a negligible inertia.
+  return solve(files, {}, 2 * sound_speed(files) * strain / rate / steps, rate, strain / rate);
+}
+
+std::vector<PulledElement> load_in_openradioss(const std::vector<CardFile>& files, const BrickLoad& load, double strain,
+                                               double side) {
+  const double seconds = side * steps / sound_speed(files);
+  return solve(files, load, side, strain / seconds, seconds);
 }
 
 }  // namespace lamina::test

@@ -20,7 +20,19 @@ struct CardFile {
 struct PulledElement {
   Values times, plastic_strains, stresses;
   bool is_deleted = false;
+  Values extensions = {};  ///< the moving face's travel over the side
 };
+
+/// A face moves along `axis`: its own in uniaxial stress, or that of the axis `across` in simple shear.
+struct BrickLoad {
+  int axis = 0;
+  int across = -1;
+  double sign = 1;
+};
+
+/// Loads one brick of each card, whose side is in metres.
+[[nodiscard]] std::vector<PulledElement> load_in_openradioss(const std::vector<CardFile>& files, const BrickLoad& load,
+                                                             double strain, double side);
 
 /// Pulls one brick of each card in uniaxial stress, at a constant rate of logarithmic strain, in one run of
 /// OpenRadioss. Any error or warning of the solver is thrown.

@@ -59,7 +59,7 @@ void expect_stresses(const std::vector<RateCard>& cards, double rate, double dyn
   const auto files = files_of(plain);
   const auto elements = pull_in_openradioss(files, 0.1, rate);
   for (std::size_t k = 0; k < files.size(); ++k) {
-    const auto& [times, strains, stresses, is_deleted] = elements[k];
+    const auto& [times, strains, stresses, is_deleted, extensions] = elements[k];
     Values errors;
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (strains[i] > 0.002 && (files[k].format != "card.k" || times[i] > dyna_delay))

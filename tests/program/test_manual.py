@@ -20,6 +20,7 @@ case "$*" in
   *wall_stress*) small=(end_time=2s output.field_frames=2) ;;
   *ring.toml*mechanics*) small=(end_time=0.3s output.field_frames=2 'mechanics.cell_size=["4 mm", "4 mm", "2 mm"]') ;;
   *ring.toml*) small=(end_time=0.3s output.field_frames=2) ;;
+  *campaign.toml*) ;;
   "tensile calibrate"*) small=(calibration.until=peak) ;;
   *second_peak* | *necking_bar*) small=(loading.extension=1mm loading.points=3) ;;
   *wall_2d*) small=(end_time=9s output.field_frames=2) ;;

@@ -44,7 +44,7 @@ const std::vector<Command>& commands() {
        .name = "calibrate",
        .text = "Turn measured curves into a material card",
        .run = tensile::calibrate,
-       .results = {"card.k", "card.inp", "card.rad", "fit.csv", "fitted.toml", "cards"},
+       .results = {"card.k", "card.inp", "card.rad", "fit.csv", "fitted.toml", "cards", "tests"},
        .input = Input::curves,
        .options = {Options::measurement, Options::cards},
        .traits = {Trait::takes_inverse_model, Trait::reports_on_check},

@@ -1,3 +1,4 @@
+#include "fem/materials/temperature.h"
 #include "fem/tensile/loading.h"
 #include "fem/tensile/material.h"
 #include "fem/tensile/solver.h"
@@ -18,7 +19,9 @@ Result simulate(const Case& given, const Job& job) {
   for (const double displacement : read_loading(input).displacements) times.push_back(units::length.show(displacement));
   Solver solver(input, job.ranks);
   const Mesh& mesh = solver.mesh();
-  result.report.title = "Tensile test";
+  result.report.title =
+      std::array{"Tensile", "Compression", "Shear", "Bending"}[static_cast<std::size_t>(solver.specimen().kind)] +
+      std::string(" test");
   result.report.notes.push_back(
       fmt::format("{} cells with {} unknowns{}; {} points on the curve.", mesh.all_cells, mesh.all_unknowns,
                   mesh.is_mirrored[0] ? ", using the specimen's symmetry" : "", times.size() - 1));
@@ -49,7 +52,7 @@ Result simulate(const Case& given, const Job& job) {
   result.summary = {
       {"seconds", {{"simulate", seconds_of(watch, job)}}}, {"cells", mesh.all_cells}, {"unknowns", mesh.all_unknowns}};
   close_scripts(catalyst.get(), result);
-  describe_test(test, material, result);
+  describe_test(test, at_temperature(material, read_temperature(input)), result);
   return result;
 }
 

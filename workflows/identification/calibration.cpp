@@ -38,6 +38,7 @@ Result calibrate_together(const Case& input, const MeasuredTests& tests, const I
   }
   std::vector<Calibrated> groups;
   for (const MeasuredTests& group : speeds) groups.push_back({group, identify(shared, group, model, job)});
+  if (groups.size() == 1) add_failure_strain(input, groups.front(), job);
   const Parameters& sizes = groups.front().found.sizes;
   describe_tests(sizes.empty() || input.flag(keys::each) ? tests : read_tests(input.with(sizes)), result);
   result.summary["seconds"]["simulate"] = seconds_of(watch, job);

@@ -4,8 +4,11 @@
 #include "calibration/data/series.h"
 #include "core/table.h"
 #include "core/text.h"
+#include "fem/tensile/loading.h"
 #include "fem/tensile/material.h"
 #include "fem/tensile/specimen.h"
+#include "workflows/campaign/keys.h"
+#include "workflows/identification/failure_strain.h"
 #include "workflows/tensile/schema.h"
 
 namespace lamina::tensile {
@@ -22,6 +25,11 @@ calibration::YieldCurve whole_curve(const Identification& found) {
 }
 
 bool are_brittle(const MeasuredTests& tests) { return std::ranges::all_of(tests, &PreparedTest::is_brittle); }
+
+bool fails_by_stress(const Case& input, const Calibrated& group) {
+  if (!input.has(keys::failure)) return are_brittle(group.tests);
+  return input.text(keys::failure) == "brittle" || (input.text(keys::failure) == "ductile" && !group.found.yields);
+}
 
 void add_failure(const Calibrated& group, Card& card) {
   const std::vector<double>& stresses = card.stresses.front();
@@ -97,8 +105,7 @@ double neck_cell_size(const Identification& found) {
 Card assemble_card(const std::vector<Calibrated>& groups, Result& result) {
   const Identification& first = groups.front().found;
   Card card;
-  card.id = result.input.integer(keys::card_id);
-  if (result.input.has(keys::card_name)) card.name = result.input.text(keys::card_name);
+  card.damage = first.damage;
   card.modulus = first.material.number(keys::elastic_modulus);
   card.poisson_ratio = first.material.number(keys::poisson_ratio);
   card.density = result.input.number_or(keys::density, 0);
@@ -114,16 +121,12 @@ Card assemble_card(const std::vector<Calibrated>& groups, Result& result) {
     if (result.input.has(keys::rate_law) && result.input.text(keys::rate_law) != "table")
       throw result.input.error(keys::rate_law, "this needs tests at two speeds or more");
     calibration::tabulate(curves, last, card);
-    if (are_brittle(groups.front().tests)) add_failure(groups.front(), card);
+    if (fails_by_stress(result.input, groups.front())) add_failure(groups.front(), card);
     return card;
   }
 
   const calibration::RateCurves ordered = calibration::order_by_rate(curves, reaches, last);
   calibration::tabulate(ordered.curves, last, card);
-  // The steps after the table's end have each curve's own slope.
-  for (std::size_t k = 1; k < card.stresses.size(); ++k)
-    std::ranges::transform(card.stresses[k], card.stresses[k - 1], card.stresses[k].begin(),
-                           [](double a, double b) { return std::max(a, calibration::least_rate_ratio * b); });
   if (ordered.largest_lift > 0.002) {
     (ordered.largest_lift > 0.02 ? result.report.cautions : result.report.notes)
         .push_back(fmt::format("A faster test lies up to {:.2g} % below a slower one, as from heating or scatter. Its "
@@ -138,23 +141,16 @@ Card assemble_card(const std::vector<Calibrated>& groups, Result& result) {
   return card;
 }
 
-void add_cards(Card card, const std::vector<Calibrated>& groups, double error, Result& result) {
-  const Identification& first = groups.front().found;
+void write_cards(Card card, const std::vector<std::string>& sources, const std::vector<std::string>& statements,
+                 Result& result) {
+  card.id = result.input.integer(keys::card_id);
+  if (result.input.has(keys::card_name)) card.name = result.input.text(keys::card_name);
   const auto& units = choose(calibration::unit_systems(), result.input.text(keys::card_units));
-  std::vector<std::string> names;
-  for (const Calibrated& group : groups) {
-    for (const PreparedTest& test : group.tests) names.push_back(test.record.name);
-  }
   std::vector<std::string> lines{fmt::format("Written by lamina {} from {}. Units: {}, {}.", LAMINA_VERSION,
-                                             fmt::join(names, ", "), units.name, units.text),
+                                             fmt::join(sources, ", "), units.name, units.text),
                                  fmt::format("Trust: {}.", result.report.trust())};
   for (const std::string& reason : result.report.doubts()) lines.push_back("- " + reason);
-  lines.push_back(fmt::format("Law: {}; fitted to the {} on {}, within {:.2g} % of the peak force (RMS).", first.law,
-                              first.is_past_peak ? "break" : "peak", first.virtual_specimen.text, 100 * error));
-  lines.push_back(result.report.answer.emplace_back(reach_of(first, card)));
-  if (!validity_of(first).empty()) lines.push_back(result.report.answer.emplace_back(validity_of(first)));
-  if (std::ranges::any_of(groups.front().tests, &PreparedTest::modulus_is_apparent))
-    lines.emplace_back("The modulus is APPARENT: it comes from crosshead travel.");
+  lines.insert(lines.end(), statements.begin(), statements.end());
   if (!result.input.given(keys::poisson_ratio))
     lines.push_back(result.report.notes.emplace_back(
         fmt::format("Poisson's ratio is ASSUMED to be {:g}. Give --poisson if you know it.", card.poisson_ratio)));
@@ -163,11 +159,60 @@ void add_cards(Card card, const std::vector<Calibrated>& groups, double error, R
         result.report.reminders.emplace_back("The density is MISSING, so the card cannot run yet in LS-DYNA, "
                                              "OpenRadioss or any dynamic analysis. Give --density, or fill it in."));
   }
-  lines.push_back(fmt::format("Not modelled: {}anisotropy, temperature{}.", card.failure_stress > 0 ? "" : "failure, ",
-                              groups.size() > 1 ? "" : ", strain rate"));
   card.comments.insert(card.comments.begin(), lines.begin(), lines.end());
-  for (const auto& format : calibration::card_formats())
-    result.files[std::string(format.name)] = format.write(card, units);
+  for (const auto& format : calibration::card_formats()) {
+    const std::string_view obstacle = format.obstacle(card);
+    if (obstacle.empty()) {
+      result.files[std::string(format.name)] = format.write(card, units);
+    } else {
+      result.summary["cards_left_out"][format.name] = obstacle;
+      result.report.reminders.push_back(
+          fmt::format("There is no {}, since {} cannot hold this model: {}.", format.name, format.text, obstacle));
+    }
+  }
+}
+
+void add_cards(Card card, const std::vector<Calibrated>& groups, double error, Result& result) {
+  const Identification& first = groups.front().found;
+  std::vector<std::string> names;
+  for (const Calibrated& group : groups) {
+    for (const PreparedTest& test : group.tests) names.push_back(test.record.name);
+  }
+  std::vector<std::string> lines{
+      fmt::format("Law: {}; fitted to the {} on {}, within {:.2g} % of the peak force (RMS).", first.law,
+                  first.is_past_peak ? "break" : "peak", first.virtual_specimen.text, 100 * error)};
+  lines.push_back(result.report.answer.emplace_back(reach_of(first, card)));
+  if (!validity_of(first).empty()) lines.push_back(result.report.answer.emplace_back(validity_of(first)));
+  if (std::ranges::any_of(groups.front().tests, &PreparedTest::modulus_is_apparent))
+    lines.emplace_back("The modulus is APPARENT: it comes from crosshead travel.");
+  if (!first.breaks.empty()) {
+    lines.push_back(result.report.answer.emplace_back(describe_damage(card.damage, first.breaks, result)));
+    lines.emplace_back("How it changes with the triaxiality is ASSUMED, after Rice and Tracey.");
+  }
+  lines.push_back(fmt::format("Not modelled: {}anisotropy, temperature{}.",
+                              card.failure_stress > 0 || !first.breaks.empty() ? "" : "failure, ",
+                              groups.size() > 1 ? "" : ", strain rate"));
+  write_cards(std::move(card), names, lines, result);
+}
+
+void add_failure_strain(const Case& input, Calibrated& group, const Job& job) {
+  auto& [tests, found] = group;
+  const auto broken = std::ranges::count_if(tests, [&](const PreparedTest& test) { return has_broken(test, input); });
+  const bool is_whole = found.is_past_peak || std::ranges::none_of(tests, &PreparedTest::falls_after_peak);
+  if (2 * broken <= std::ssize(tests) || !is_whole || fails_by_stress(input, group)) return;
+  const VirtualSpecimen& bar = found.virtual_specimen;
+  const double travel = mean_of(tests, &PreparedTest::fracture_strain) * bar.length;
+  Case pull = bar.input.with(keys::displacements.name,
+                             evenly_spaced(0, 1.02 * travel, read_specimen(bar.input).dimension() == 3 ? 41 : 161));
+  if (pull.has(keys::grip_distance)) pull = pull.with({{keys::gauge_length.name, pull.number(keys::grip_distance)}});
+  TestRig rig(job);
+  const TracedTest traced = trace_all({pull}, rig).front();
+  if (traced.history.readings.empty() || traced.history.readings.back() < 0.97 * travel) return;
+  found.damage = fit_damage({{&traced, travel}}, {2, 4, 8}, rig).damage;
+  Card card;
+  card.damage = found.damage;
+  found.breaks = {traced.history.state_at(travel, failure_of(card, 0))};
+  found.simulations += rig.simulations();
 }
 
 }  // namespace lamina::tensile

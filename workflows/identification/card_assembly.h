@@ -15,7 +15,13 @@ struct Calibrated {
 /// doubtful in it goes to the report.
 [[nodiscard]] calibration::Card assemble_card(const std::vector<Calibrated>& groups, Result& result);
 
-/// Writes the cards, with the report's verdict, what they stem from and what they assume. `error` is the fit's.
+/// Finds the failure strain of ductile specimens that were fitted to their break.
+void add_failure_strain(const Case& input, Calibrated& group, const Job& job);
+
+/// Writes the card for each solver that can hold it, with the report's verdict, its sources and these statements.
+void write_cards(calibration::Card card, const std::vector<std::string>& sources,
+                 const std::vector<std::string>& statements, Result& result);
+/// The same, with what these speeds' fit assumes. `error` is that fit's.
 void add_cards(calibration::Card card, const std::vector<Calibrated>& groups, double error, Result& result);
 
 /// The elements for which the curve past the peak holds; empty if it holds for any.

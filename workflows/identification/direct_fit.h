@@ -9,6 +9,7 @@ struct Candidate {
   Case input;  ///< with a value for each open key too
   std::vector<Range> ranges;
   std::vector<Case> rivals = {};  ///< other laws that fit about as well
+  bool is_tail = false;           ///< whether the open parameters change only the curve past the peak force
 
   /// Where the open parameters are no keys themselves: their values, and the keys that follow from them.
   Parameters own_values = {};

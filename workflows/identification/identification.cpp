@@ -206,7 +206,7 @@ double breaking_stress(const MeasuredTests& tests, double poisson_ratio) {
 void fit_on_specimen(const Candidate& start, const VirtualSpecimen& virtual_specimen, const MeasuredTests& tests,
                      const Job& job, Identification& found) {
   std::vector<Curve> targets = targets_of(tests, found.is_past_peak);
-  const bool fits_tail = !start.own_values.empty();
+  const bool fits_tail = start.is_tail;
   if (fits_tail) keep_from(0.7 * std::ranges::min(tests, {}, &PreparedTest::peak_strain).peak_strain, targets);
   const auto simulator_of = [&](const VirtualSpecimen& own) {
     return finite_elements(loaded_with(own, start.input, found.sizes),

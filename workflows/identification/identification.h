@@ -1,6 +1,8 @@
 #pragma once
 
+#include "calibration/cards/card.h"
 #include "calibration/cards/extrapolation.h"
+#include "fem/tensile/flow_history.h"
 #include "workflows/identification/estimates.h"
 #include "workflows/identification/inverse_model.h"
 #include "workflows/tensile/schema.h"
@@ -25,6 +27,8 @@ struct Identification {
   Parameters sizes = {};  ///< of the specimen, where they were fitted too
   std::vector<Estimate> estimates = {};
   Band band = {};
+  calibration::Card::Damage damage = {};
+  std::vector<FlowHistory::Break> breaks = {};  ///< where that was found; empty if there is none
   int simulations = 0;
   double network_seconds = 0;
   std::vector<std::string> notes = {}, cautions = {}, reminders = {};

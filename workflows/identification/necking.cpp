@@ -11,11 +11,8 @@ namespace {
 
 constexpr std::size_t free_knots = 5;
 
-/// A metal's tail, whose slope is a blend of Swift's and Voce's: dσ/dp = w σ'_Swift + (1 - w) σ'_Voce. The share w runs
-/// from one open value just past the peak to another deep in the neck, so the tail never falls and stays between the
-/// two.
+/// A metal's tail, as a blend of Swift's and Voce's with two open shares.
 Candidate blended(const Identification& found) {
-  constexpr double deep = 0.25;
   std::vector<double> strains = evenly_spaced(0, 1, 31);
   for (double& strain : strains) strain = found.uniform_reach + 2 * strain * strain;
   const calibration::Extrapolations tail = *found.tail;
@@ -23,18 +20,14 @@ Candidate blended(const Identification& found) {
       with_spline(found.material, yield_curve_of(found.material), found.uniform_reach,
                   {strains.begin() + 1, strains.end()}, [&](double strain) { return tail.mean(strain); }),
       {{"swift_share_at_peak", 0, 1}, {"swift_share_in_neck", 0, 1}}};
+  candidate.is_tail = true;
   candidate.own_values = {{candidate.ranges[0].name, 1}, {candidate.ranges[1].name, 1}};
   const std::size_t fixed = candidate.input.numbers(keys::stresses).size() - (strains.size() - 1);
   candidate.keys_of = [=](const Parameters& shares) {
     Parameters stresses;
-    double stress = tail.swift(strains.front());
-    for (std::size_t i = 1; i < strains.size(); ++i) {
-      const double share = std::lerp(shares[0].value, shares[1].value, std::min((strains[i] - strains[0]) / deep, 1.0));
-      stress += std::lerp(tail.voce(strains[i]) - tail.voce(strains[i - 1]),
-                          tail.swift(strains[i]) - tail.swift(strains[i - 1]), share);
-      stress = std::clamp(stress, tail.voce(strains[i]), tail.swift(strains[i]));
-      stresses.push_back({fmt::format("{}.{}", keys::stresses.name, fixed + i), stress});
-    }
+    const std::vector<double> blend = tail.blend(strains, shares[0].value, shares[1].value);
+    for (std::size_t i = 1; i < blend.size(); ++i)
+      stresses.push_back({fmt::format("{}.{}", keys::stresses.name, fixed + i), blend[i]});
     return stresses;
   };
   return candidate;

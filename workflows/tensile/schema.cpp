@@ -5,6 +5,7 @@
 #include "fem/tensile/loading.h"
 #include "fem/tensile/material.h"
 #include "fem/tensile/specimen.h"
+#include "workflows/campaign/keys.h"
 #include "workflows/learning.h"
 #include "workflows/tensile/commands.h"
 
@@ -150,7 +151,8 @@ const Schema& schema() {
                    learning_keys(10'000, 1000, presets()),
                    calibration::measurement_keys(),
                    {law, keys::method, keys::network, keys::until, keys::each, keys::fitted, keys::card_units,
-                    keys::card_id, keys::card_name, keys::rate_law}});
+                    keys::card_id, keys::card_name, keys::rate_law},
+                   campaign_keys()});
   }();
   return all;
 }

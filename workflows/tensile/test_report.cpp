@@ -5,7 +5,7 @@
 namespace lamina::tensile {
 namespace {
 
-post::Plot yield_plot(const Material& material, double last_strain) {
+post::Plot yield_plot(const materials::Material& material, double last_strain) {
   post::Series curve{"yield stress", evenly_spaced(0, 1, 200), {}};
   for (double& strain : curve.x)
     curve.y.push_back(material.yield_stress(strain = last_strain * strain * strain).stress);
@@ -15,7 +15,7 @@ post::Plot yield_plot(const Material& material, double last_strain) {
 
 }  // namespace
 
-void describe_test(const SimulatedCurve& test, const Material& material, Result& result) {
+void describe_test(const SimulatedCurve& test, const materials::Material& material, Result& result) {
   Table curve{{"displacement", units::length, test.displacement}, {"force", units::force, test.force}};
   post::Plot plot{"Force",
                   {"displacement", units::length},
@@ -38,6 +38,15 @@ void describe_test(const SimulatedCurve& test, const Material& material, Result&
   result.report.answer.push_back(
       fmt::format("Peak force {} at {}; plastic strain up to {:.3g}.", units::force.format(test.force[peak], 6),
                   units::length.format(test.displacement[peak]), test.max_plastic_strain.back()));
+  if (test.has_broken) {
+    result.summary["break_mm"] = units::length.show(test.readings().back());
+    result.report.answer.push_back(fmt::format("The specimen breaks at an extension of {}, under {}.",
+                                               units::length.format(test.readings().back()),
+                                               units::force.format(test.force.back())));
+  } else if (material.failure && test.failure.empty()) {
+    result.summary["break_mm"] = nullptr;
+    result.report.answer.emplace_back("The specimen has not broken by the end of its travel.");
+  }
   if (const auto& neck = test.localisation) {
     result.summary["localisation"] = {{"displacement_mm", units::length.show(neck->displacement)},
                                       {"cell_size_mm", units::length.show(neck->cell_size)}};

@@ -7,6 +7,6 @@
 namespace lamina::tensile {
 
 /// Adds `curve.csv`, the summary and the report of a simulated test.
-void describe_test(const SimulatedCurve& test, const Material& material, Result& result);
+void describe_test(const SimulatedCurve& test, const materials::Material& material, Result& result);
 
 }  // namespace lamina::tensile

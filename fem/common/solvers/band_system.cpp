@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
-// NOLINTNEXTLINE(readability-identifier-naming): LAPACK's name
-extern "C" void dgbsv_(const int* size, const int* below, const int* above, const int* columns, double* band,
-                       const int* band_rows, int* pivots, double* vector, const int* vector_rows, int* status);
+// NOLINTBEGIN(readability-identifier-naming): LAPACK's names
+extern "C" void dgbtrf_(const int* size, const int* columns, const int* below, const int* above, double* band,
+                        const int* band_rows, int* pivots, int* status);
+extern "C" void dgbtrs_(const char* transposed, const int* size, const int* below, const int* above, const int* columns,
+                        const double* band, const int* band_rows, const int* pivots, double* vector,
+                        const int* vector_rows, int* status, std::size_t transposed_length);
+// NOLINTEND(readability-identifier-naming)
 
 namespace lamina::solvers {
 namespace {
@@ -19,7 +23,10 @@ public:
         band_(mesh.all_unknowns * rows_),
         pivots_(mesh.all_unknowns) {}
 
-  void clear() override { std::ranges::fill(band_, 0); }
+  void clear() override {
+    std::ranges::fill(band_, 0);
+    is_factorised_ = false;
+  }
 
   void add(std::span<const std::int32_t> corners, const double* matrix) override {
     for (const std::int32_t row_node : corners) {
@@ -36,8 +43,12 @@ public:
   bool solve(std::span<double> vector, double /*tolerance*/) override {
     const int one = 1;
     int status = 0;
-    dgbsv_(&size_, &half_band_, &half_band_, &one, band_.data(), &rows_, pivots_.data(), vector.data(), &size_,
-           &status);
+    if (!is_factorised_)
+      dgbtrf_(&size_, &size_, &half_band_, &half_band_, band_.data(), &rows_, pivots_.data(), &status);
+    if (status != 0) return false;
+    is_factorised_ = true;
+    dgbtrs_("N", &size_, &half_band_, &half_band_, &one, band_.data(), &rows_, pivots_.data(), vector.data(), &size_,
+            &status, 1);
     return status == 0;
   }
 
@@ -46,6 +57,7 @@ private:
   int size_, half_band_, rows_;
   std::vector<double> band_;
   std::vector<int> pivots_;
+  bool is_factorised_ = false;
 };
 
 }  // namespace

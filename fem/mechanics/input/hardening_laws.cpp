@@ -5,6 +5,7 @@
 
 #include "fem/materials/hardening_formulas.h"
 #include "fem/materials/hardening_points.h"
+#include "fem/materials/temperature.h"
 
 namespace lamina::mechanics {
 namespace {
@@ -78,13 +79,6 @@ Guesses guess_swift_voce(const CurveSketch& s) {
   return guesses;
 }
 
-const std::vector<double>& rising(const Case& input, const Key& key) {
-  const auto& values = input.numbers(key);
-  const auto fall = std::ranges::adjacent_find(values, std::greater_equal{});
-  if (fall != values.end()) throw input.error(key, "the values must rise, but {:g} follows {:g}", fall[1], fall[0]);
-  return values;
-}
-
 const std::vector<double>& read_strains(const Case& input, const PointKeys& keys, std::size_t fewest) {
   const auto& strains = rising(input, keys.plastic_strains);
   if (strains.size() < fewest || strains.front() != 0)
@@ -92,8 +86,22 @@ const std::vector<double>& read_strains(const Case& input, const PointKeys& keys
   return strains;
 }
 
+std::unique_ptr<Hardening> read_isotherms(const Case& input, const PointKeys& keys,
+                                          const std::vector<double>& strains) {
+  const auto& temperatures = rising(input, keys.temperatures);
+  auto next = input.numbers(keys.stresses, strains.size() * temperatures.size()).begin();
+  std::vector<Isotherm> isotherms;
+  for (const double temperature : temperatures) {
+    isotherms.push_back({temperature, make_table({strains, {next, next + std::ssize(strains)}, {}})});
+    next += std::ssize(strains);
+  }
+  return over_temperature(std::move(isotherms));
+}
+
 std::unique_ptr<Hardening> read_table(const Case& input, const PointKeys& keys) {
   const auto& strains = read_strains(input, keys, 2);
+  if (input.has(keys.temperatures) && !input.has(keys.rates) && input.numbers(keys.stresses).size() > strains.size())
+    return read_isotherms(input, keys, strains);
   const auto rates = input.has(keys.rates) ? rising(input, keys.rates) : std::vector<double>{};
   const bool is_logarithmic =
       input.has(keys.rate_interpolation) && input.text(keys.rate_interpolation) == "logarithmic";
@@ -110,19 +118,30 @@ std::unique_ptr<Hardening> read_spline(const Case& input, const PointKeys& keys)
 
 }  // namespace
 
+const std::vector<double>& rising(const Case& input, const Key& key) {
+  const auto& values = input.numbers(key);
+  const auto fall = std::ranges::adjacent_find(values, std::greater_equal{});
+  if (fall != values.end()) throw input.error(key, "the values must rise, but {:g} follows {:g}", fall[1], fall[0]);
+  return values;
+}
+
 PointKeys::PointKeys(const std::string& section)
     : plastic_strains(parameter(section, "plastic_strains", units::number, "Plastic strains of the points, from 0.")
                           .not_negative()
                           .list()),
-      stresses(
-          parameter(section, "stresses", units::stress, "One stress for each strain; one list of them for each rate.")
-              .positive()
-              .list()),
+      stresses(parameter(section, "stresses", units::stress,
+                         "One stress for each strain; one list of them for each rate, or for each temperature.")
+                   .positive()
+                   .list()),
       rates(
           parameter(section, "rates", units::rate, "Plastic strain rates of a table's curves.").not_negative().list()),
       rate_interpolation(Key::choice(section + ".rate_interpolation",
                                      {{"linear", "in the rate (the default)"}, {"logarithmic", "in its logarithm"}},
-                                     "How a table is read between its rates.")) {}
+                                     "How a table is read between its rates.")),
+      temperatures(parameter(section.substr(0, section.rfind('.')), "temperatures", units::temperature,
+                             "The temperatures of the factors, and of a table's curves if it has one for each.")
+                       .positive()
+                       .list()) {}
 
 std::vector<HardeningLaw> hardening_laws(const std::string& section) {
   const auto stress = [&](const char* name, const char* help) { return parameter(section, name, units::stress, help); };

@@ -38,7 +38,11 @@ struct HardeningLaw {
 struct PointKeys {
   explicit PointKeys(const std::string& section);
   Key plastic_strains, stresses, rates, rate_interpolation;
+  Key temperatures;  ///< of the whole material, one section up
 };
+
+/// The values of a list, which must rise.
+[[nodiscard]] const std::vector<double>& rising(const Case& input, const Key& key);
 
 /// The table, with its keys below a section such as `material.hardening`.
 [[nodiscard]] std::vector<HardeningLaw> hardening_laws(const std::string& section);

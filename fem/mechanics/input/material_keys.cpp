@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "fem/materials/cowper_symonds.h"
+#include "fem/materials/orthotropy.h"
+#include "fem/materials/temperature.h"
 
 namespace lamina::mechanics {
 namespace {
@@ -45,6 +47,52 @@ std::unique_ptr<materials::Hardening> read_hardening(const Case& input, const Ma
   return std::make_unique<materials::CowperSymonds>(std::move(law), c, p, scales_curve);
 }
 
+std::shared_ptr<const materials::Hardening> with_yield_factors(const Case& input, const MaterialKeys& keys,
+                                                               std::shared_ptr<const materials::Hardening> law) {
+  const materials::PiecewiseLinear factors = read_curve(input, keys.points.temperatures, keys.yield_factors);
+  if (factors.empty()) return law;
+  std::vector<materials::Isotherm> isotherms;
+  for (std::size_t i = 0; i < factors.x.size(); ++i) isotherms.push_back({factors.x[i], law, factors.y[i]});
+  return materials::over_temperature(std::move(isotherms));
+}
+
+std::vector<Key> orthotropy_keys(const std::string& section) {
+  std::vector<Key> keys;
+  for (const std::string axis : {"y", "z"}) {
+    keys.push_back(Key::quantity(section + ".modulus_" + axis, units::stress,
+                                 "Young's modulus along " + axis + "; `elastic_modulus` is that along x.")
+                       .positive(2e12));
+  }
+  for (const std::string plane : {"xy", "yz", "xz"}) {
+    keys.push_back(
+        Key::quantity(section + ".shear_modulus_" + plane, units::stress, "Shear modulus in the " + plane + " plane.")
+            .positive(2e12));
+  }
+  for (const std::string plane : {"yz", "xz"}) {
+    keys.push_back(Key::quantity(section + ".poisson_ratio_" + plane, units::number,
+                                 fmt::format("Contraction along z in a pull along {}. The default is `poisson_ratio`, "
+                                             "which is that of xy.",
+                                             plane.front()))
+                       .within(0, 1));
+  }
+  return keys;
+}
+
+bool is_orthotropic(const Case& input, const MaterialKeys& keys) {
+  return std::ranges::any_of(keys.orthotropy, [&](const Key& key) { return input.has(key); });
+}
+
+materials::Material with_orthotropy(const Case& input, const MaterialKeys& keys, materials::Material material) {
+  const auto value = [&](std::size_t i) { return input.number(keys.orthotropy[i]); };
+  const double poisson = input.number(keys.poisson_ratio);
+  const materials::Orthotropy constants{
+      {input.number(keys.elastic_modulus), value(0), value(1)},
+      {value(2), value(3), value(4)},
+      {poisson, input.number_or(keys.orthotropy[5], poisson), input.number_or(keys.orthotropy[6], poisson)}};
+  at_place(input.origin(keys.orthotropy[0]), [&] { material = with_compliance(material, constants.compliance()); });
+  return material;
+}
+
 }  // namespace
 
 MaterialKeys::MaterialKeys(const std::string& section)
@@ -67,13 +115,25 @@ MaterialKeys::MaterialKeys(const std::string& section)
       cowper_symonds_scales(
           Key::choice(section + ".cowper_symonds.scales",
                       {{"curve", "the whole yield curve (the default)"}, {"yield", "the stress at first yield only"}},
-                      "What that factor scales.")) {}
+                      "What that factor scales.")),
+      orthotropy(orthotropy_keys(section + ".orthotropy")),
+      modulus_factors(Key::quantity(section + ".modulus_factors", units::number,
+                                    "Factors of all moduli, one for each of `temperatures`.")
+                          .positive()
+                          .list()),
+      yield_factors(Key::quantity(section + ".yield_factors", units::number, "Likewise of the whole yield curve.")
+                        .positive()
+                        .list()),
+      failure(section + ".failure") {}
 
 std::vector<Key> MaterialKeys::all() const {
   std::vector<Key> keys{elastic_modulus, poisson_ratio, density};
   append_table(law, laws, keys);
   keys.insert(keys.end(), {cowper_symonds_c, cowper_symonds_p, cowper_symonds_scales});
   append_table(surface, surfaces, keys);
+  keys.insert(keys.end(), orthotropy.begin(), orthotropy.end());
+  keys.insert(keys.end(), {points.temperatures, modulus_factors, yield_factors});
+  std::ranges::copy(failure.all(), std::back_inserter(keys));
   return keys;
 }
 
@@ -94,10 +154,19 @@ materials::Material read_material(const Case& input, const MaterialKeys& keys,
   if (!hardening) hardening = read_hardening(input, keys);
   const auto elasticity =
       materials::Elasticity::isotropic(input.number(keys.elastic_modulus), input.number(keys.poisson_ratio));
-  materials::Material material(elasticity, std::move(hardening), read_surface(input, keys));
+  materials::Material material(elasticity, with_yield_factors(input, keys, std::move(hardening)),
+                               read_surface(input, keys));
   if (!(material.least_stress > 0 && std::isfinite(material.least_stress)))
     throw input.error(keys.law, "its parameters give no positive stress at first yield");
-  return material;
+  material.modulus_factor = read_curve(input, keys.points.temperatures, keys.modulus_factors);
+  material.failure = read_failure(input, keys.failure, keys.points.temperatures);
+  return is_orthotropic(input, keys) ? with_orthotropy(input, keys, material) : material;
+}
+
+bool has_directions(const Case& input, const MaterialKeys& keys) {
+  const Eigen::Matrix3d oblique{{2. / 7, 3. / 7, 6. / 7}, {3. / 7, -6. / 7, 2. / 7}, {6. / 7, 2. / 7, -3. / 7}};
+  const auto surface = read_surface(input, keys);
+  return is_orthotropic(input, keys) || (surface && !has_symmetry(*surface, oblique));
 }
 
 bool depends_on_rate(const Case& input, const MaterialKeys& keys) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fem/materials/material.h"
+#include "fem/mechanics/input/failure_keys.h"
 #include "fem/mechanics/input/hardening_laws.h"
 #include "fem/mechanics/input/yield_surfaces.h"
 
@@ -16,6 +17,9 @@ struct MaterialKeys {
   Key elastic_modulus, poisson_ratio, density, law, surface;
   PointKeys points;
   Key cowper_symonds_c, cowper_symonds_p, cowper_symonds_scales;
+  std::vector<Key> orthotropy;  ///< the moduli along y and z; those in shear; Poisson's ratios yz and xz
+  Key modulus_factors, yield_factors;
+  FailureKeys failure;
 };
 
 /// Null for von Mises's.
@@ -25,6 +29,8 @@ struct MaterialKeys {
 [[nodiscard]] materials::Material read_material(const Case& input, const MaterialKeys& keys,
                                                 std::shared_ptr<const materials::Hardening> hardening = nullptr);
 
+/// Whether its elasticity or its yield surface differs between directions.
+[[nodiscard]] bool has_directions(const Case& input, const MaterialKeys& keys);
 [[nodiscard]] bool depends_on_rate(const Case& input, const MaterialKeys& keys);
 
 }  // namespace lamina::mechanics
