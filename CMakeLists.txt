@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(lamina VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Finite elements and neural networks for additive manufacturing")
 
@@ -15,6 +15,7 @@ include(GNUInstallDirs)
 include(Toolchain)
 include(Libraries)
 include(Embed)
+include(Precompiled)
 
 add_subdirectory(core)
 add_subdirectory(surrogate)

@@ -8,3 +8,4 @@ add_library(lamina_calibration STATIC
   fitting/evolution.cpp fitting/fit.cpp fitting/least_squares.cpp fitting/response_surface.cpp
   fitting/sampling.cpp fitting/search.cpp fitting/sensitivity.cpp fitting/uncertainty.cpp)
 target_link_libraries(lamina_calibration PUBLIC lamina_core PRIVATE Ceres::ceres Eigen3::Eigen Boost::boost PkgConfig::orcus)
+precompile(lamina_calibration)

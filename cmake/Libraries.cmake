@@ -1,7 +1,7 @@
 # Finds every library, and gives each a target that carries no compiler flags of its own.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
-find_package(Boost REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)

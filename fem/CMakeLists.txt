@@ -49,3 +49,4 @@ set_property(SOURCE thermal/stepping/sweep.cpp APPEND PROPERTY COMPILE_OPTIONS -
 
 file(GLOB alloys CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/materials/*.toml)
 embed(lamina_fem lamina::thermal built_in_alloys ${alloys})
+precompile(lamina_fem <valarray>)

@@ -14,3 +14,4 @@ target_link_libraries(lamina_surrogate PUBLIC lamina_core nlohmann_json::nlohman
                       PRIVATE lamina_libtorch Eigen3::Eigen ${CMAKE_DL_LIBS})
 target_link_options(lamina_surrogate INTERFACE LINKER:--as-needed)
 set_source_files_properties(libtorch/network.cpp libtorch/soap.cpp optimiser.cpp scaling.cpp trainer.cpp PROPERTIES COMPILE_OPTIONS -O3)
+precompile(lamina_surrogate <nlohmann/json.hpp>)

@@ -19,8 +19,11 @@ add_executable(lamina_tests
 target_link_libraries(lamina_tests PRIVATE lamina_readers lamina_workflows GTest::gtest GTest::gmock)
 target_compile_definitions(lamina_tests PRIVATE LAMINA_SOURCE="${PROJECT_SOURCE_DIR}")
 target_compile_options(lamina_tests PRIVATE -O0)
+precompile(lamina_tests <gmock/gmock.h> <nlohmann/json.hpp> <valarray>)
 # These instantiate the yield surfaces, and the linker takes their copies for the solver too.
-set_source_files_properties(fem/material_test.cpp fem/mechanics_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# GCC guesses at the wrong surface behind a pointer, and then warns of its size.
+set_source_files_properties(fem/material_test.cpp fem/mechanics_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "-O2;$<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>")
 
 set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader

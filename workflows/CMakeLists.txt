@@ -35,3 +35,4 @@ target_compile_definitions(lamina_workflows PUBLIC LAMINA_VERSION="${PROJECT_VER
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/*)
 list(FILTER inputs EXCLUDE REGEX __pycache__)
 embed(lamina_workflows lamina shipped_inputs ${inputs} BELOW ${PROJECT_SOURCE_DIR}/inputs)
+precompile(lamina_workflows <nlohmann/json.hpp> <valarray>)

@@ -144,7 +144,8 @@ void open_modulus(const Case& input, const MeasuredTests& tests, Candidate& cand
 }
 
 Case with_usual_poisson_ratio(const Case& input, const MeasuredTests& tests) {
-  return input.given(keys::poisson_ratio) || are_metal(tests) ? input : input.with({{keys::poisson_ratio.name, 0.38}});
+  if (input.given(keys::poisson_ratio) || are_metal(tests)) return input;
+  return input.with({{keys::poisson_ratio.name, 0.38}});
 }
 
 double proof_stress_gap(const StressCurve& model, const MeasuredTests& tests) {

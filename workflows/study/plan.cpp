@@ -123,8 +123,8 @@ Case Plan::case_of(const calibration::Proposal& proposal, long seed) const {
     if (proposal.levels[f] != calibration::unchanged)
       result = with_settings(result, factors[f].levels[proposal.levels[f]].settings);
   }
-  return proposal.budget == 1 ? result
-                              : result.with({{"training.effort", proposal.budget * result.value("training.effort")}});
+  if (proposal.budget == 1) return result;
+  return result.with({{"training.effort", proposal.budget * result.value("training.effort")}});
 }
 
 std::vector<std::string> Plan::labels_of(const calibration::Proposal& proposal) const {

@@ -47,7 +47,8 @@ RecordFit fit_records(const std::vector<Record>& records, const Case& start, con
   const Range offsets = offsets_of(start, ranges);
   const RecordMisfit::Solved first = RecordMisfit::solve(start, job.ranks);
   RecordMisfit misfit(start, records, first, offsets);
-  const Case input = offsets.name.empty() ? start : start.with({{offsets.name, best_offset(misfit, first, offsets)}});
+  Case input = start;
+  if (!offsets.name.empty()) input = start.with({{offsets.name, best_offset(misfit, first, offsets)}});
   Parameters values;
   for (const Range& range : ranges) values.push_back({range.name, input.value(range.name)});
   Progress progress = job.progress("fitting");

@@ -81,7 +81,8 @@ std::vector<DeclaredCodes::Pattern> DeclaredCodes::patterns_of(const Case& input
     const bool is_plain = text.find('(') == std::string::npos && line.fault.empty() && line.assigned.empty() &&
                           !line.words.empty() &&
                           std::ranges::all_of(line.words, [](const GcodeWord& word) { return word.name.size() == 1; });
-    patterns.push_back(is_plain ? line.words : Pattern{{phrases_.emplace_back(text)}});
+    patterns.push_back(line.words);
+    if (!is_plain) patterns.back() = {{phrases_.emplace_back(text)}};
   }
   return patterns;
 }
