@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 
 #include "fem/thermal/stepping/step_limits.h"
+#include "fem/thermal/stepping/sweep.h"
 
 namespace lamina::thermal {
 namespace {
@@ -11,6 +13,7 @@ namespace {
 constexpr double seconds_to_start = 0.35;
 constexpr double seconds_to_mesh_a_node = 1e-6;
 constexpr double seconds_an_update = 3.7e-9;
+constexpr double seconds_an_update_in_cache = 1.6e-9;  // of the sweep alone
 constexpr double seconds_a_step = 2e-6;
 constexpr double seconds_a_heated_cell = 8e-9;
 constexpr double seconds_to_write_a_node = 0.8e-6;
@@ -98,6 +101,26 @@ RunCost estimate_cost(const Lattice& lattice, const Process& process, bool with_
   cost.bytes = bytes_to_start +
                (with_levels ? (bytes_a_hot_node + std::min(frames, 1.0) * bytes_a_node) * hot : bytes_a_node * cells);
   return cost;
+}
+
+double measure_slowness(const Process& process) {
+  constexpr std::int32_t side = 24;
+  constexpr std::int32_t plane = side * side;
+  std::vector<Row> rows;
+  for (std::int32_t first = plane; first < plane * (side - 1); first += side)
+    rows.push_back({first, side, {first - side, first - plane}, {first + side, first + plane}});
+  std::vector<std::vector<double>> values(7, std::vector<double>(plane * side + sweep_padding, 1));
+  const SweepArrays arrays{3,
+                           {values[0].data(), values[1].data(), values[2].data()},
+                           values[3].data(),
+                           values[4].data(),
+                           values[5].data(),
+                           values[6].data()};
+  const EnthalpyTable table(process.alloys.front(), process.coldest());
+  double updates = 0;
+  const std::clock_t start = std::clock();
+  while (updates < 1e7) sweep(rows, arrays, table, 1, nullptr, updates);
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / (updates * seconds_an_update_in_cache);
 }
 
 }  // namespace lamina::thermal

@@ -15,4 +15,7 @@ struct RunCost {
 /// With so many field files, if no wait is lengthened.
 [[nodiscard]] RunCost estimate_cost(const Lattice& lattice, const Process& process, bool with_levels, double frames);
 
+/// How many times as long as at those rates this processor takes, by a sweep of some hundredths of a second.
+[[nodiscard]] double measure_slowness(const Process& process);
+
 }  // namespace lamina::thermal

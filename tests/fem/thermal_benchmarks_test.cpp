@@ -11,13 +11,14 @@ using std::numbers::pi;
 /// An insulated plate in 2D with no beam, and a probe `a`.
 Case plate(double length, double height, const std::string& material, const std::vector<std::string>& settings) {
   return changed(
-      thermal_case("", {"dimension=2", "thickness=1m",
-                        fmt::format("substrate={{size=['{} m', '{} m'], initial_temperature='0 °C', material={{{}}}}}",
-                                    length, height, material),
-                        "path={start=['0 m'], end=['1 mm'], speed='1 m/s'}",
-                        "beam={power='0 W', absorptivity=1, radius='1 m', depth='1 mm'}", "mesh.coarsen=false",
-                        "surroundings={temperature='0 °C', convection='0 W/m2K', bottom_convection='0 W/m2K'}",
-                        "faces.rest.kind=insulated"}),
+      thermal_case(
+          "", {"dimension=2", "thickness=1m",
+               fmt::format("substrate={{size=['{} m', '{} m'], initial_temperature='0 °C', material={{{}}}}}", length,
+                           height, material),
+               "path={start=['0 m'], end=['1 mm'], speed='1 m/s'}",
+               "beam={power='0 W', absorptivity=1, radius='1 m', depth='1 mm'}", "mesh={coarsen=false, levels=0}",
+               "surroundings={temperature='0 °C', convection='0 W/m2K', bottom_convection='0 W/m2K'}",
+               "faces.rest.kind=insulated"}),
       settings);
 }
 

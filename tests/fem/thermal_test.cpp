@@ -16,7 +16,7 @@ void expect_wall_reference(const Deposition& run, double at_thermocouples, doubl
 }
 
 TEST(ThermalOnRanks, WallFollowsTheFiniteVolumeReference) {
-  expect_wall_reference(Deposition(thermal_case("wall_2d"), Communicator::world()), 2.5, 25);
+  expect_wall_reference(Deposition(thermal_case("wall_2d", {"mesh.levels=0"}), Communicator::world()), 2.5, 25);
 }
 
 TEST(ThermalSolver, WallConvergesToTheReference) {

@@ -69,7 +69,7 @@ TEST(ThermalTrials, OnHalvedCellsNeitherDoPeaksAndDepth) {
 }
 
 TEST(ThermalTrialsOnRanks, ThinBladeTakesOnlyWhatLandsOnIt) {
-  const Deposition run(trial("blade"), Communicator::world());
+  const Deposition run(trial("blade", {"mesh.levels=0"}), Communicator::world());
   EXPECT_NEAR(run.figure("absorbed_percent"), 100 * std::erf(std::sqrt(3) * 0.4 / 1.5), 0.1);
   EXPECT_EQ(run.result.summary["melt_pool"]["max_length_mm"], 0);
   EXPECT_LT(run.figure("energy_error"), 1e-10);

@@ -34,7 +34,7 @@ class Faults(ProgramTest):
         # The second rank's folder lacks the path's file.
         (self.folder / "other").mkdir()
         self.write("path.event", "0,11,0,0.7,1\n7,46,0,0.7,0\n")
-        command = self.command(*WALL, "--set", "path={file='path.event', length_unit='mm'}")
+        command = self.command(*WALL, "--set", "path={file='path.event', length_unit='mm'}", "--set", "output.probes={}")
         self.fails(["mpirun", "-np", 1, *command, ":", "-np", 1, "-wdir", self.folder / "other", *command], 2, "cannot read")
         self.assertEqual(self.results(), before)
         self.lamina(*WALL)

@@ -29,7 +29,8 @@ class Folders(ProgramTest):
         self.lamina(*first, "-o", "a")
         self.assertIn(gone, self.files())
         if released:
-            (self.folder / "a" / ".lamina-files").unlink()
+            for name in (".lamina-files", "beads.csv"):  # 0.1.0 wrote neither
+                (self.folder / "a" / name).unlink(missing_ok=True)
         for name in OWN:
             self.put("a/" + name)
         self.lamina(*second, "-o", "a", "--overwrite", ranks=ranks)

@@ -62,7 +62,8 @@ class ParaView(ProgramTest):
         return numpy.genfromtxt(self.folder / name / "probes.csv", delimiter=",", names=True)["TC1_K"][-1]
 
     def test_script_sees_the_solvers_values_on_two_ranks(self):
-        self.lamina("thermal", "simulate", *SHORT_WALL, "-o", "a", "--catalyst", self.write("witness.py", WITNESS), ranks=2)
+        self.lamina("thermal", "simulate", *SHORT_WALL, "-o", "a", "--set", "mesh.levels=0", "--catalyst", self.write("witness.py", WITNESS),
+                    ranks=2)
         seen = [json.loads((self.folder / f"seen{rank}.json").read_text()) for rank in (0, 1)]
         # The substrate, one layer, and the cells that the beam's edge has reached in 3 s of the second.
         self.assertEqual(sum(part["cells"] for part in seen), 58 * 15 + 35 + 16)

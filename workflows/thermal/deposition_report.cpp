@@ -165,9 +165,10 @@ void describe_job(const Process& process, const Mesh& mesh, Result& result) {
 
 void describe_cost(const Process& process, const Mesh& mesh, Result& result) {
   (void)fixture_conductances(mesh.filling.substrate, mesh.lattice, process);
-  const RunCost cost = estimate_cost(
+  RunCost cost = estimate_cost(
       mesh.lattice, process, mesh.levels > 0,
       std::min(result.input.number(lamina::keys::field_frames), static_cast<double>(process.output_times().size())));
+  cost.seconds *= measure_slowness(process);
   result.summary["estimate"] = {{"node_updates", cost.node_updates}, {"seconds", cost.seconds}, {"bytes", cost.bytes}};
   result.report.answer.push_back(
       fmt::format("Cells under the beam are {}.", cells_text(cell_sizes(process, mesh.lattice))));

@@ -42,7 +42,8 @@ Mesh::Mesh(Lattice grid, const Process& process, const Communicator& ranks, List
       lattice(std::move(grid)),
       communicator(ranks),
       levels(levels_for(lattice, process, listing)),
-      team(levels > 0 || (listing == Listing::if_needed && lattice.material_cells() < least_shared_cells)
+      team(levels > 0 ||
+                   (listing == Listing::if_needed && !process.levels && lattice.material_cells() < least_shared_cells)
                ? Communicator::self()
                : ranks),
       is_listed(levels == 0 || listing == Listing::always),
