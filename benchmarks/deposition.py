@@ -62,20 +62,43 @@ def deposition(folder: Path) -> None:
 
 
 def growth(folder: Path) -> None:
-    """The 3D wall at ten times the layers, and its memory at 3 million nodes."""
-    ten, hundred = (simulate(folder, WALL, {"path.layers": layers, "end_time": f"{7 * layers} s"}) for layers in (10, 100))
-    work = hundred[1]["node_updates"] / ten[1]["node_updates"]
-    print(f"100 layers take {hundred[0] / ten[0]:.3g} times as long as 10, for {work:.3g} times the updates", flush=True)
-    found = simulate(folder, WALL, UNIFORM | {"mesh.cell_size": 3 * ["0.117 mm"], "end_time": "0.01 s"})[1]
-    print(f"{found['nodes']} nodes: {found['peak_MB']:.0f} MB, or {found['peak_MB'] * 2 ** 20 / found['nodes']:.0f} bytes a node")
+    """Ten times the layers of the 3D wall and of a cladding, and ten times the cladding's area."""
+    def ratio(name: str, case: Path, *jobs: dict[str, object]) -> None:
+        (short, small), (long, large) = (simulate(folder, case, settings) for settings in jobs)
+        print(f"{name}: {long / short:.3g} times the time, {large['node_updates'] / small['node_updates']:.3g} times the updates; "
+              f"{small['peak_MB']:.0f} and {large['peak_MB']:.0f} MB", flush=True)
+
+    def cladding(side: float, layers: int) -> dict[str, object]:
+        return {"substrate.size": [f"{side + 20} mm", f"{side + 20} mm", "15 mm"], "path.end": [f"{side} mm", "0 mm"],
+                "path.beads": round(side / 0.6), "path.layers": layers, "path.idle_time": "60 s", "output.probes": "{}"}
+
+    plate = lamina.CASES / "clad_plate.toml"
+    ratio("the wall's layers", WALL, *({"path.layers": layers, "end_time": f"{7 * layers} s"} for layers in (10, 100)))
+    ratio("the cladding's layers", plate, cladding(20, 1), cladding(20, 10))
+    ratio("the cladding's area", plate, cladding(31.6, 1), cladding(100, 1))
 
 
 def parts(folder: Path) -> None:
-    """Whole parts with a fine zone that travels, beside the machine that builds them."""
-    for name in ("nine_tracks", "clad_patch", "clad_plate"):
-        seconds, found = simulate(folder, lamina.CASES / f"{name}.toml", {})
+    """Whole parts with a fine zone that travels, beside the machine. The hourglass needs LAMINA_MEASURED, with paths/hourglass.txt."""
+    for name in ("nine_tracks", "clad_patch", "clad_plate", *(["hourglass"] if "LAMINA_MEASURED" in os.environ else [])):
+        path: dict[str, object] = {"path.file": f"{os.environ['LAMINA_MEASURED']}/paths/hourglass.txt"} if name == "hourglass" else {}
+        seconds, found = simulate(folder, lamina.CASES / f"{name}.toml", path)
         print(f"  {found['nodes']} nodes in {found['peak_MB']:.0f} MB, energy error {found['energy_error']:.1g}")
-        compare(name, seconds, numpy.genfromtxt(folder / "melt_pool.csv", delimiter=",")[-1, 0], "the machine")
+        compare(name, seconds, found["end_time_s"], "the machine")
+
+
+def wire_arc_fit(folder: Path) -> None:
+    """The table and the arc's efficiency of the wire-arc bar, fitted on coarse cells, and the fit's error on the case's own."""
+    measured = Path(os.environ["LAMINA_MEASURED"]) / "wire-arc"
+    job: dict[str, object] = {"path.file": str(measured / "path.gcode"), "mechanics.enabled": False}
+    start: dict[str, object] = {"beam.absorptivity": 0.8, "fixtures.table.conductance": "300 W/m2K", "fixtures.middle.conductance": "500 W/m2K",
+                                "fixtures.table.heat_capacity": "150 kJ/K", "mesh.cell_size": ["6 mm", "12 mm", "4.7 mm"], "output.interval": "4 s"}
+    found = lamina.run(folder / "fit", "thermal", "calibrate", lamina.CASES / "wire_arc.toml", measured / "thermocouples.csv", settings=job | start)
+    print(f"{found['rms_error_K']:.3g} K RMS after {found['simulations']} runs in {found['seconds']['total']:.3g} s; {found['parameters']}")
+    simulate(folder, folder / "fit" / "fitted.toml", job | {"mesh.cell_size": ["2.25 mm", "2.25 mm", "2.31 mm"]})
+    rows, record = (numpy.genfromtxt(file, delimiter=",", skip_header=1) for file in (folder / "probes.csv", measured / "thermocouples.csv"))
+    gaps = [rows[:, i] - 273.15 - numpy.interp(rows[:, 0] + 152, record[:, 0], record[:, i]) for i in range(1, 11)]
+    print(f"  {numpy.sqrt(numpy.mean(numpy.square(gaps))):.3g} K RMS on the case's cells")
 
 
 def wire_arc(folder: Path) -> None:

@@ -29,7 +29,7 @@ add_library(lamina_fem STATIC
   thermal/mesh/cell_filling.cpp thermal/mesh/cell_samples.cpp thermal/mesh/lattice.cpp thermal/mesh/mesh.cpp
   thermal/mesh/partition.cpp thermal/mesh/true_area.cpp
   thermal/monitors/bonding.cpp thermal/monitors/lattice_points.cpp thermal/monitors/melt_pool.cpp
-  thermal/monitors/point_sampler.cpp thermal/monitors/pool_window.cpp thermal/monitors/trail.cpp
+  thermal/monitors/point_sampler.cpp thermal/monitors/pool_window.cpp thermal/monitors/probes.cpp thermal/monitors/trail.cpp
   thermal/stepping/beam_load.cpp thermal/stepping/boundary_faces.cpp thermal/stepping/dof_map.cpp
   thermal/stepping/enthalpy_table.cpp thermal/stepping/fine_nodes.cpp thermal/stepping/heat_field.cpp
   thermal/stepping/long_step.cpp thermal/stepping/merged_planes.cpp thermal/stepping/node_geometry.cpp

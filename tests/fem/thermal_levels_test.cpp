@@ -69,6 +69,36 @@ TEST(ThermalLevels, FieldsAndHistoriesFollowTheMeshThatIsFineAllOver) {
     EXPECT_LT(rms_gap(found[name], fine[name]), 0.1 * rms_gap(fine[name], Values(fine[name].size()))) << name;
 }
 
+TEST(ThermalLevels, BoxesOfAViewHoldTheMaterialAndAtTheEndAllThatMelted) {
+  struct Counter final : FieldObserver {
+    void observe(const FieldView& view) override {
+      volume = 0;
+      for (std::size_t cell = 0; cell < view.mesh.cells(); ++cell) {
+        const Point& low = view.mesh.points[view.mesh.cell(cell).front()];
+        const Point& high = view.mesh.points[view.mesh.cell(cell).back()];
+        volume += view.cell_field("fill")[cell] * (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]) * 1e9;
+      }
+      points.push_back(view.mesh.points.size());
+      frozen = std::ranges::count_if(view.point_field("gradient"), [](double value) { return value > 0; });
+    }
+    double volume = 0;
+    long frozen = 0;
+    std::vector<std::size_t> points;
+  };
+  const auto counted = [](thermal::Listing listing) {
+    const thermal::Process process(small_patch({"path.end=['4.8 mm', '3.6 mm']", "output.interval=1.7s"}));
+    const thermal::Mesh mesh = make_mesh(process, Communicator::self(), listing);
+    Counter counter;
+    for (thermal::HeatSolver run(mesh, process, true); !run.is_done();) run.advance({&counter});
+    return counter;
+  };
+  const Counter boxes = counted(thermal::Listing::if_needed);
+  const Counter cells = counted(thermal::Listing::always);
+  EXPECT_NEAR(boxes.volume, 14 * 10 * 5 + 2 * 6 * 2.2 * 0.4, 0.01);
+  EXPECT_EQ(boxes.frozen, cells.frozen);
+  EXPECT_LT(std::ranges::max(boxes.points), cells.points[0] / 3);
+}
+
 TEST(ThermalLevels, WallsThatDoNotTouchStayApart) {
   // A warm wall stands 0.4 mm from a cold one. They conduct too little for the base to carry heat to their tops.
   const std::string rest = "density='8000 kg/m^3', specific_heat='500 J/kgK', emissivity=0}";

@@ -21,9 +21,9 @@ class StoredThermal(ProgramTest):
 
     def test_checkpoint_goes_on_to_its_probes(self):
         shutil.copy(STORED / "block.toml", self.folder)
-        for ranks in (1, 3):
+        for ranks in (1, 2):
             shutil.copytree(STORED / "block", self.folder / str(ranks))
             self.lamina("thermal", "simulate", "block.toml", "-o", ranks, "--resume", ranks=ranks)
-            numpy.testing.assert_allclose(table(self.folder / str(ranks) / "probes.csv"), table(STORED / "block_probes.csv"), rtol=0.01)
+            numpy.testing.assert_allclose(table(self.folder / str(ranks) / "probes.csv"), table(STORED / "block_probes.csv"), rtol=1e-7)
             self.assertLess(self.summary(str(ranks))["energy_error"], 1e-10)
             self.assertLess(self.summary(str(ranks))["node_updates"], 2e8)  # from the start it takes 4e8

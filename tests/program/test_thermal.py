@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import subprocess
 import time
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import numpy
 
-from support import CASES, ROOT, ProgramTest
+from support import CASES, ProgramTest
 
 WIRE_ARC = Path(os.environ.get("LAMINA_MEASURED") or "/nowhere") / "wire-arc"
 RING = ["thermal", "simulate", CASES / "ring.toml", "--set", "mesh.cell_size=['0.8 mm', '0.8 mm', '0.3 mm']", "--set", "beam.depth=0.5mm",
@@ -42,37 +41,32 @@ class Thermal(ProgramTest):
         self.assertAlmostEqual(self.summary("a")["unfused_percent"], self.summary("b")["unfused_percent"])
         self.assertEqual(*[sorted(str(file.relative_to(self.folder / name)) for file in (self.folder / name).rglob("*")) for name in "ab"])
 
-    def test_checkpoint_of_three_ranks_resumes_on_two_and_on_one(self):
-        stored = ROOT / "tests" / "stored" / "v1"
-        block = ["thermal", "simulate", stored / "block.toml", "--resume", "--set", "beam.spill=absorbed"]
-        command = self.command(*block, "-o", "2", "--set", "output.checkpoint_interval=0.1s", ranks=3)
-        with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            while not (self.folder / "2" / "checkpoint").exists() and process.poll() is None:
-                time.sleep(0.005)
-            process.send_signal(signal.SIGUSR1)
-        self.assertEqual(process.returncode, 75)
-        shutil.copytree(self.folder / "2", self.folder / "1")
-        expected = numpy.genfromtxt(stored / "block_probes.csv", delimiter=",", skip_header=1)
-        for ranks in (2, 1):
-            self.lamina(*block, "-o", ranks, ranks=ranks)
-            numpy.testing.assert_allclose(self.table(str(ranks), "probes.csv"), expected, rtol=1e-7)
-            self.assertLess(self.summary(str(ranks))["energy_error"], 1e-10)
-
-    def test_run_with_levels_resumes_as_if_unbroken(self):
-        patch = ["thermal", "simulate", CASES / "clad_patch.toml", "--set", "path.beads=3", "--set", "path.layers=2", "--set", "end_time=9s",
-                 "--set", "mesh={levels=3, cell_size=['0.3 mm', '0.3 mm', '0.2 mm']}", "--set", "output.field_frames=2", "--resume"]
-        self.lamina(*patch, "-o", "a")
-        command = self.command(*patch, "-o", "b", "--set", "output.checkpoint_interval=0.2s")
-        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
-            while not (self.folder / "b" / "checkpoint").exists() and process.poll() is None:
-                time.sleep(0.005)
-            process.send_signal(signal.SIGUSR1)
-        self.assertEqual(process.returncode, 75)
-        self.lamina(*patch, "-o", "b", ranks=3)
-        for file in ("probes.csv", "melt_pool.csv", "layers.csv"):
-            numpy.testing.assert_allclose(self.table("a", file), self.table("b", file), rtol=1e-7, atol=1e-7)
-        self.assertLess(self.summary("b")["energy_error"], 1e-10)
-        self.assertLess(self.summary("b")["node_updates"], self.summary("a")["node_updates"])
+    def test_run_with_a_table_and_interpass_waits_resumes_as_if_unbroken(self):
+        table = "{low=['-4 mm', '-4 mm', '-4 mm'], high=['12 mm', '6 mm', '-4 mm'], conductance='9000 W/m2K', heat_capacity='20 J/K'}"
+        settings = ["substrate.size=['16 mm', '10 mm', '4 mm']", "substrate.origin=['-4 mm', '-4 mm', '0 mm']", "path.end=['8 mm', '2 mm']",
+                    "path.beads=2", "path.layers=4", "path.interpass_temperature=450K", "end_time=7s", f"fixtures.table={table}",
+                    "output={field_frames=2, probes.a=['4 mm', '1 mm', '-0.3 mm']}"]
+        for levels, stopped_on, resumed_on in [(3, 1, 3), (0, 3, 2)]:
+            job = ["thermal", "simulate", CASES / "clad_patch.toml", "--resume", *(f"--set={one}" for one in settings),
+                   f"--set=mesh={{levels={levels}, cell_size=['0.25 mm', '0.25 mm', '0.2 mm']}}"]
+            whole, broken = f"whole{levels}", f"broken{levels}"
+            self.lamina(*job, "-o", whole)
+            third = self.summary(whole)["seconds"]["simulate"] / 3
+            command = self.command(*job, "-o", broken, f"--set=output.checkpoint_interval={third}s", ranks=stopped_on)
+            with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+                while not (self.folder / broken / "checkpoint").exists() and process.poll() is None:
+                    time.sleep(0.005)
+                process.send_signal(signal.SIGUSR1)
+            self.assertEqual(process.returncode, 75)
+            self.lamina(*job, "-o", broken, ranks=resumed_on)
+            for file in ("probes.csv", "melt_pool.csv", "layers.csv", "beads.csv"):
+                numpy.testing.assert_allclose(self.table(whole, file), self.table(broken, file), rtol=1e-7, atol=1e-7, err_msg=file)
+            first, second = self.summary(whole), self.summary(broken)
+            self.assertGreater(self.table(whole, "layers.csv")[1, 4], 0.1)
+            self.assertAlmostEqual(first["fixtures"]["table"]["heat_J"], second["fixtures"]["table"]["heat_J"], 6)
+            self.assertAlmostEqual(first["probes"]["a"]["peak_K"], second["probes"]["a"]["peak_K"], 6)
+            self.assertLess(second["energy_error"], 1e-10)
+            self.assertLess(second["node_updates"], first["node_updates"])
 
     def test_surrogate_learns_a_path_from_a_file(self):
         self.lamina("thermal", "train", CASES / "ring.toml", "-o", "a", "--set", "mesh.cell_size=['1.5 mm', '1.5 mm', '0.6 mm']",
@@ -102,3 +96,13 @@ class Thermal(ProgramTest):
         numpy.testing.assert_allclose(self.table("gcode", "layers.csv")[:, 1], self.table("event", "layers.csv")[:, 1], atol=0.01)
         for setting, cause in [("path.height_marks=bead-top", "lies inside the substrate"), ("substrate.origin=['0 mm', '0 mm', '0 mm']", "rests on nothing")]:
             self.assertIn(f"path.gcode:19: the bead {cause}", self.lamina(*job("path.gcode", setting), status=2).stderr)
+
+    @unittest.skipUnless(WIRE_ARC.exists(), "there are no measured files")
+    def test_wire_arc_bar_follows_its_thermocouples(self):
+        settings = [f"path.file={WIRE_ARC / 'path.gcode'}", "mesh.cell_size=['6 mm', '12 mm', '4.7 mm']", "output.interval=4s", "output.field_frames=0",
+                    "mechanics.enabled=false"]
+        self.lamina("thermal", "simulate", CASES / "wire_arc.toml", *(f"--set={one}" for one in settings), "-o", "a")
+        found = self.table("a", "probes.csv")
+        record = numpy.genfromtxt(WIRE_ARC / "thermocouples.csv", delimiter=",", skip_header=1)
+        gaps = [found[:, i] - 273.15 - numpy.interp(found[:, 0] + 152, record[:, 0], record[:, i]) for i in range(1, 11)]
+        self.assertLess(numpy.sqrt(numpy.mean(numpy.square(gaps))), 13)

@@ -60,6 +60,16 @@ Cell cell_of_bead(const Pass& pass, int up) {
   return {0, 1, Cell::factor_of(1 / side), Cell::factor_of(std::hypot(1, slope) / (1 + slope * side))};
 }
 
+/// Every birth ends a time step. So the cells of a slanted bead come in slices one cell long, as those along an axis
+/// do.
+Point slice_of(Point centre, const Pass& pass, const Lattice& lattice) {
+  if (pass.direction[0] == 0 || pass.direction[1] == 0) return centre;
+  const double length = std::min(lattice.least_width(0), lattice.least_width(1));
+  const double along = pass.along(centre);
+  for (int a = 0; a < 2; ++a) centre[a] += ((std::floor(along / length) + 0.5) * length - along) * pass.direction[a];
+  return centre;
+}
+
 }  // namespace
 
 CellFilling::CellFilling(const Lattice& lattice, const Process& process)
@@ -72,12 +82,13 @@ CellFilling::CellFilling(const Lattice& lattice, const Process& process)
 
   for (std::size_t pass = 0; pass < process.path.passes().size(); ++pass) {
     const ConvexPolytope bead = bead_of(process, pass);
-    const Cell kind = cell_of_bead(process.path.passes()[pass], process.up());
+    const Pass& own = process.path.passes()[pass];
+    const Cell kind = cell_of_bead(own, process.up());
     double& volume = pass_volumes.emplace_back();
     lattice.cells_in(bead.bounds).for_each([&](const Index& index) {
       const unsigned gained = filler.add(bead, index, kind);
       if (gained == 0) return;
-      births.push_back({birth_time(process, pass, lattice.box(index).centre()), index, gained});
+      births.push_back({birth_time(process, pass, slice_of(lattice.box(index).centre(), own, lattice)), index, gained});
       volume += gained * lattice.volume(index) / Cell::all_samples;
     });
   }

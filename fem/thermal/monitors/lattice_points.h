@@ -29,6 +29,7 @@ public:
   /// Those whose values are needed.
   [[nodiscard]] const std::vector<Index>& nodes() const { return nodes_; }
   [[nodiscard]] std::size_t size() const { return locations_.size(); }
+  [[nodiscard]] const CellPlace& place(std::size_t number) const { return locations_[number].place; }
   /// A place on a face or a corner lies in several cells, and has material once one of them does.
   [[nodiscard]] bool has_material(std::size_t place, const Tiles<Cell>& cells) const;
   /// From the values at `nodes`; `TimeSeries::unseen` where there is no material.

@@ -43,10 +43,8 @@ private:
     const int dimension = process_.dimension;
     const double highest_liquidus = std::max(process_.alloys.front().liquidus, process_.alloys.back().liquidus);
     std::array<double, 6> beside{};
-    for (int side = 0; side < 2 * dimension; ++side) {
-      const Index other = shifted(node, side / 2, side % 2 * 2 - 1);
-      beside[side] = window_.box.holds(other) ? window_.temperature(other) : TimeSeries::unseen;
-    }
+    for (int side = 0; side < 2 * dimension; ++side)
+      beside[side] = window_.temperature(shifted(node, side / 2, side % 2 * 2 - 1));
     if (std::ranges::min(std::span(beside).first(2 * static_cast<std::size_t>(dimension))) > highest_liquidus) return;
 
     const double own = window_.temperature(node);

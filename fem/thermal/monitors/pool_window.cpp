@@ -3,7 +3,7 @@
 namespace lamina::thermal {
 
 void PoolWindow::flood(const Index& seed, double liquidus) {
-  is_taken_.assign(temperatures_.size(), 0);
+  is_taken_.assign(values.size(), 0);
   is_taken_[box.offset(seed)] = 1;
   nodes = {seed};
   bounds = {seed, corner_of(seed, 7)};
@@ -17,7 +17,7 @@ void PoolWindow::flood(const Index& seed, double liquidus) {
       bounds.end[a] = std::max(bounds.end[a], node[a] + 1);
       for (const int step : {-1, 1}) {
         const std::size_t other = step < 0 ? own - strides[a] : own + strides[a];
-        if (node[a] + step < box.first[a] || node[a] + step == box.end[a] || temperatures_[other] <= liquidus) continue;
+        if (node[a] + step < box.first[a] || node[a] + step == box.end[a] || values[other] <= liquidus) continue;
         if (std::exchange(is_taken_[other], 1) == 0) nodes.push_back(shifted(node, a, step));
       }
     }
@@ -29,13 +29,11 @@ bool PoolWindow::find(LatticeField& field, const IndexBox& seeds, double liquidu
   box = seeds;
   if (bounds.overlaps(seeds)) box.widen(bounds.grown(2).within(all));
   for (int margin = 4;; margin *= 2) {
-    temperatures_.resize(static_cast<std::size_t>(box.size()));
-    field.read_near_pool(box, temperatures_);
-    mesh.team.max(temperatures_);
+    read(field, mesh.team);
     Index hottest = seeds.first;
     double most = liquidus;
     seeds.for_each_row([&](const Index& start) {
-      const auto row = std::span(temperatures_).subspan(box.offset(start), seeds.end[0] - start[0]);
+      const auto row = std::span(values).subspan(box.offset(start), seeds.end[0] - start[0]);
       if (const auto found = std::ranges::max_element(row); *found > most) {
         most = *found;
         hottest = shifted(start, 0, static_cast<int>(found - row.begin()));

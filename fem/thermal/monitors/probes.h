@@ -4,7 +4,8 @@
 
 namespace lamina::thermal {
 
-/// Records the temperature of fixed places at each output time, and their peaks at every moment.
+/// Records the temperature of fixed places at each output time, and their peaks at every moment. Under the beam, those
+/// are found as by `CellTemperature`.
 class Probes final : public Monitor {
 public:
   /// The mesh must outlive this.
@@ -12,11 +13,7 @@ public:
     peaks.add_row(0, places.size());
   }
 
-  void observe(const Moment& moment) override {
-    const std::vector<double> now = points.read(moment.field, mesh_.team);
-    std::ranges::transform(now, peaks.values, peaks.values.begin(), [](double a, double b) { return std::max(a, b); });
-    if (moment.is_output) std::ranges::copy(now, series.add_row(moment.time, now.size()).begin());
-  }
+  void observe(const Moment& moment) override;
 
   LatticePoints points;
   TimeSeries series;
