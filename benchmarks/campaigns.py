@@ -66,10 +66,26 @@ def sheet(folder: Path) -> None:
                                     "specimen.shape": "notched", "specimen.width": "6 mm", "specimen.end_width": "10 mm",
                                     "specimen.notch_radius": f"{radius} mm"}
     test = calibrate(folder, tests)["tests"]["notch_10"]
-    fine = lamina.run(folder / "fine", "tensile", "simulate", folder / "card" / "tests" / "notch_10.toml", settings={"mesh.cell_size": f"{1.36 / 12} mm"})
+    halved = {"mesh.cell_size": f"{test['cell_size_mm'] / 2} mm", "mesh.growth": "10 %"}
+    fine = lamina.run(folder / "fine", "tensile", "simulate", folder / "card" / "tests" / "notch_10.toml", settings=halved)
     print(f"  notch_10: peak force {test['peak_force_N'] / test['measured_peak_force_N'] - 1:+.2%}, "
           f"break {test['break_mm'] / test['measured_break_mm'] - 1:+.2%}; "
           f"half the cell size moves the break by {fine['break_mm'] / test['break_mm'] - 1:+.2%}")
+
+
+def printed(folder: Path) -> None:
+    """A printed polymer: five tests in each of three directions, with crosshead travel only. The area is their rough mean."""
+    common = {"area": "20.7 mm^2", "gauge_length": "33 mm"}
+    calibrate(folder, {f"at_{45 * k}": {**common, "files": sorted(measured("printed_0_45_90").glob(f"{k + 1}-*")), "angle": f"{45 * k} deg"} for k in range(3)})
+
+
+def bending(folder: Path) -> None:
+    """ABS in tension and in three-point bending. The radius of the supports is assumed."""
+    pull = {"files": [measured(f"../tensile/abs_p{k}.txt") for k in (1, 2)], "width": ["12.6 mm", "12.56 mm"], "thickness": ["3.25 mm", "3.22 mm"],
+            "gauge_length": "122.4 mm"}
+    beam = {"files": sorted(measured("abs_bending").iterdir()), "kind": "bending", "width": ["12.35 mm", "12.28 mm"], "thickness": ["2.94 mm", "2.81 mm"],
+            "specimen.span": "52.4 mm"}
+    calibrate(folder, {"tension": pull, "bending": beam})
 
 
 def derivatives(folder: Path) -> None:

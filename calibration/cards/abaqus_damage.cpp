@@ -104,7 +104,7 @@ void read_initiation(const std::vector<Keyword>& deck, const AbaqusKeyword& keyw
 
 // Brittle damage needs some plastic strain to start. It starts in tension, whose triaxiality is 1/3.
 std::string abaqus_damage_blocks(const Card& card, const UnitSystem& units) {
-  if (card.failure_stress == 0 && card.damage.strains.empty()) return "";
+  if (!card.fails()) return "";
   const std::string evolution = "*DAMAGE EVOLUTION, TYPE=DISPLACEMENT\n0.\n";
   if (card.failure_stress == 0)
     return comment_lines({"Abaqus deletes an element at the failure strain. CalculiX does NOT fail it."}, "**") +

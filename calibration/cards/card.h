@@ -64,6 +64,7 @@ struct Card {
     double exponent = 1, fading_from = 1, fading_exponent = 1;
   } damage;
 
+  [[nodiscard]] bool fails() const { return failure_stress > 0 || !damage.strains.empty(); }
   [[nodiscard]] bool has_directions() const { return orthotropy || ratios; }
   /// Whether it is more than von Mises's surface at one temperature.
   [[nodiscard]] bool needs_model() const { return has_directions() || friction > 0 || !temperatures.empty(); }

@@ -93,12 +93,28 @@ using Kinds =
 TYPED_TEST_SUITE(TensileElement, Kinds);
 
 TYPED_TEST(TensileElement, TangentIsTheDerivativeOfTheForceInPlasticFlow) {
-  for (const std::string& surface : surfaces) {
-    SCOPED_TRACE(surface);
-    this->start(surface);
+  const std::string orthotropy =
+      "material.orthotropy={modulus_y='100 GPa', modulus_z='150 GPa', shear_modulus_xy='30 GPa', "
+      "shear_modulus_yz='50 GPa', shear_modulus_xz='60 GPa'}";
+  const std::string fading = "material.failure={strains=[0.2], fading_from=0.1}";
+  const std::string cone_on_hill =
+      "kind='hill-drucker-prager', ratio_y=1.2, ratio_z=0.9, ratio_xy=0.8, ratio_yz=1.1, ratio_xz=1.3, friction=0.01, "
+      "dilatancy=0.05";
+  for (const auto& [surface, setting] : std::vector<std::pair<std::string, std::string>>{{von_mises, "seed=1"},
+                                                                                         {hill, "seed=1"},
+                                                                                         {drucker_prager, "seed=1"},
+                                                                                         {von_mises, orthotropy},
+                                                                                         {cone_on_hill, orthotropy},
+                                                                                         {von_mises, fading},
+                                                                                         {hill, fading}}) {
+    SCOPED_TRACE(surface + " " + setting);
+    this->start(surface, setting);
     const auto first = this->random_displacement(3e-5);
     this->evaluate(first);
     this->before = this->after;
+    if (setting == fading) {
+      for (PointState& point : this->before) point.integrity = this->random.uniform(0.3, 1);
+    }
     const auto second = (first + this->random_displacement(3e-5)).eval();
     this->evaluate(second);
     ASSERT_GT(this->after[0].plastic_strain, this->before[0].plastic_strain);

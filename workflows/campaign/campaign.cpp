@@ -40,6 +40,21 @@ bool may_have_directions(const Case& input, const std::vector<Experiment>& tests
   return wanted_surface(input) == "hill" || (wanted_surface(input).empty() && std::ranges::any_of(tests, shows_them));
 }
 
+/// A beam's stiffness goes with (thickness / span)³, so a small slip in either explains much.
+std::string contradiction_of(const Experiment& test, double expected_stiffness) {
+  std::string text = fmt::format(
+      "{} contradicts the tension tests even before it yields: its elastic line has {} where their modulus gives {}, "
+      "and no testing machine's frame explains that. No material fits both, so it was left out of the fit. Check its "
+      "sizes, its sensor, and whether it is of the same batch.",
+      test.name, units::stiffness.format(test.stiffness, 3), units::stiffness.format(expected_stiffness, 3));
+  const Specimen beam = read_specimen(test.specimen);
+  if (beam.kind != TestKind::bending) return text;
+  const double ratio = std::cbrt(expected_stiffness / test.stiffness);
+  return text + fmt::format(" A span of {}, or a thickness of {}, would give that line.",
+                            units::length.format(beam.length * ratio, 3),
+                            units::length.format(beam.thickness / ratio, 3));
+}
+
 /// Holds each test's elastic line against the model's. What the crosshead travels beyond that is the frame's. A test
 /// whose gap no frame explains contradicts the others, and is not fitted.
 void compare_stiffness(Campaign& campaign, TestRig& rig, post::Report& report) {
@@ -67,13 +82,7 @@ void compare_stiffness(Campaign& campaign, TestRig& rig, post::Report& report) {
                       test.name, units::stiffness.format(1 / frame, 3)));
     } else if (std::abs(std::log(test.stiffness * own)) > std::log(1.3) && !test.is_check) {
       test.is_check = true;
-      report.cautions.push_back(
-          fmt::format("{} contradicts the tension tests even before it yields: its elastic line has {} where their "
-                      "modulus gives {}, and no "
-                      "testing machine's frame explains that. No material fits both, so it was left out of the fit. "
-                      "Check its sizes, its "
-                      "sensor, and whether it is of the same batch.",
-                      test.name, units::stiffness.format(test.stiffness, 3), units::stiffness.format(1 / own, 3)));
+      report.cautions.push_back(contradiction_of(test, 1 / own));
     }
   }
 }
@@ -189,7 +198,7 @@ void fit_failure(const Case& input, Campaign& campaign, TestRig& rig) {
 /// A break that lies past the end of its trace is found by a run of its own, if the measured specimens broke.
 void find_breaks(Campaign& campaign, TestRig& rig) {
   campaign.breaks.assign(campaign.tests.size(), 0);
-  if (campaign.card.failure_stress == 0 && campaign.card.damage.strains.empty()) return;
+  if (!campaign.card.fails()) return;
   std::vector<std::size_t> later;
   std::vector<Case> longer;
   for (std::size_t i = 0; i < campaign.tests.size(); ++i) {
@@ -209,14 +218,14 @@ void find_breaks(Campaign& campaign, TestRig& rig) {
 
 Case case_to_simulate(const Campaign& campaign, std::size_t index) {
   const Experiment& test = campaign.tests[index];
-  const bool fails = campaign.card.failure_stress > 0 || !campaign.card.damage.strains.empty();
   const double last =
       test.break_travel > 0 ? 1.1 * std::max(test.break_travel, test.mean.travel.back()) : test.mean.travel.back();
   const Case input = test.loaded_to(with_card(test.specimen, campaign.card, "the fit"), last,
                                     read_specimen(test.specimen).dimension() == 3 ? 40 : 200);
   std::vector<double> places = input.numbers(keys::displacements);
   const double step = places.back() - places[places.size() - 2];
-  while (fails && test.break_travel > 0 && places.back() < 2 * last) places.push_back(places.back() + step);
+  while (campaign.card.fails() && test.break_travel > 0 && places.back() < 2 * last)
+    places.push_back(places.back() + step);
   return input.with(keys::displacements.name, places);
 }
 
@@ -227,6 +236,7 @@ Result calibrate_campaign(const Case& input, const Job& job) {
   job.ranks.together([&] {
     refuse_other_keys(input);
     campaign.tests = read_experiments(input);
+    require_yield_curves(campaign.tests);
   });
   describe_experiments(campaign.tests, result);
   if (job.only_checks) {

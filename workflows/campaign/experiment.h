@@ -5,6 +5,9 @@
 
 namespace lamina::tensile {
 
+/// Tests nearer than this count as being at one temperature.
+inline constexpr double same_temperature = 5;
+
 /// Force over a rising travel, from zero.
 struct ForceCurve {
   std::vector<double> travel, force;

@@ -32,6 +32,14 @@ Key for_test(Key key, std::string_view table) {
   return key;
 }
 
+/// The keys of `[tests.*]`.
+std::vector<Key> test_keys() {
+  std::vector<Key> all;
+  for (const Key& key : own_keys()) all.push_back(for_test(key, "*"));
+  all.push_back(role);
+  return all;
+}
+
 }  // namespace
 
 namespace keys {
@@ -40,11 +48,6 @@ const Key yield = Key::choice("calibration.yield",
                                {"hill", "Hill's, for strength that differs with direction"},
                                {"drucker-prager", "a cone, for strength that differs with pressure"}},
                               "The yield surface of a campaign. The default is the simplest that its tests call for.");
-const Key failure = Key::choice("calibration.failure",
-                                {{"none", "the cards never fail"},
-                                 {"ductile", "at a plastic strain over triaxiality; every record ends at its break"},
-                                 {"brittle", "at a principal stress; every record ends at its break"}},
-                                "How the cards fail. By default the tests' breaks tell.");
 const Key derivatives =
     Key::choice("calibration.derivatives",
                 {{"exact", "from the solver (the default)"}, {"differences", "one more run for each parameter"}},
@@ -52,24 +55,20 @@ const Key derivatives =
 }  // namespace keys
 
 std::vector<Key> campaign_keys() {
-  std::vector<Key> all{keys::yield, keys::failure, keys::derivatives};
-  for (const Key& key : own_keys()) all.push_back(for_test(key, "*"));
-  all.push_back(role);
+  std::vector<Key> all = test_keys();
+  all.insert(all.begin(), {keys::yield, keys::derivatives});
   return all;
 }
 
 std::vector<std::string> test_names(const Case& input) {
-  constexpr std::size_t start = std::string_view("tests.").size();
-  std::vector<std::string> names;
-  for (const Key& key : input.members(Key::of_kind(Key::Kind::text, "tests.*", ""))) {
-    const std::string name = key.name.substr(start, key.name.find('.', start) - start);
-    if (std::ranges::count(names, name) > 0) continue;
-    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c > 127; };
+  std::vector<std::string> names = table_names(input, test_keys());
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c > 127; };
+  for (std::size_t count = 0; const std::string& name : names) {
+    const Key files = for_test(calibration::keys::files, name);
     if (!std::ranges::all_of(name, is_plain) || name.size() > 100)
-      throw input.error(key, "a test's name becomes that of a file; use up to 100 letters, digits, _ and -");
-    if (names.size() == most_tests)
-      throw input.error(key, "a campaign has at most {} tests; list replicates in one test's files", most_tests);
-    names.push_back(name);
+      throw input.error(files, "a test's name becomes that of a file; use up to 100 letters, digits, _ and -");
+    if (++count > most_tests)
+      throw input.error(files, "a campaign has at most {} tests; list replicates in one test's files", most_tests);
   }
   return names;
 }

@@ -5,7 +5,7 @@
 namespace lamina::tensile {
 
 namespace keys {
-extern const Key yield, failure, derivatives;
+extern const Key yield, derivatives;
 }
 /// Those, and the keys of `[tests.NAME]`.
 [[nodiscard]] std::vector<Key> campaign_keys();

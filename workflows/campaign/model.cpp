@@ -13,8 +13,6 @@
 namespace lamina::tensile {
 namespace {
 
-/// Tests nearer than this count as being at one temperature.
-constexpr double same_temperature = 5;
 /// The plastic strain past the peak up to which a metal's tail is followed. Necks of a campaign's tests reach far.
 constexpr double tail_length = 2;
 
@@ -96,17 +94,21 @@ calibration::Card CampaignModel::tabulated() const {
   return whole;
 }
 
+void require_yield_curves(const std::vector<Experiment>& tests) {
+  for (const Experiment& test : tests) {
+    if (test.is_check || source_at(test.temperature(), tests) != nullptr) continue;
+    throw input_error(
+        "tests.{}: no tension test of a bar gives the yield curve at its {}; add one, or set role = \"check\"",
+        test.name, units::temperature.format(test.temperature()));
+  }
+}
+
 CampaignModel first_model(const Case& input, const std::vector<Experiment>& tests, const Job& job) {
   CampaignModel model;
   std::vector<const Experiment*> sources;
   for (const Experiment& test : tests) {
     if (test.is_check) continue;
     const Experiment* source = source_at(test.temperature(), tests);
-    if (source == nullptr) {
-      throw input_error(
-          "tests.{}: no tension test of a bar gives the yield curve at its {}; add one, or set role = \"check\"",
-          test.name, units::temperature.format(test.temperature()));
-    }
     const auto is_near = [&](const Experiment* other) {
       return std::abs(other->temperature() - source->temperature()) <= same_temperature;
     };

@@ -40,6 +40,9 @@ struct CampaignModel {
   [[nodiscard]] calibration::Card tabulated() const;
 };
 
+/// Refuses a fitted test at whose temperature no plain tension test gives a yield curve.
+void require_yield_curves(const std::vector<Experiment>& tests);
+
 /// Von Mises's surface, with the elasticity and the shapes of the yield curves that the plain tension tests give.
 [[nodiscard]] CampaignModel first_model(const Case& input, const std::vector<Experiment>& tests, const Job& job);
 

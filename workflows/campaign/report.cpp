@@ -7,6 +7,7 @@
 #include "fem/tensile/loading.h"
 #include "fem/tensile/material.h"
 #include "workflows/campaign/parameters.h"
+#include "workflows/campaign/statements.h"
 #include "workflows/identification/card_assembly.h"
 #include "workflows/identification/tests_report.h"
 
@@ -19,14 +20,6 @@ std::string percent(double share) { return units::share.format(share, 2); }
 std::string travel_or_dash(double travel) { return travel > 0 ? units::length.format(travel) : "–"; }
 Json travel_or_null(double travel) { return travel > 0 ? Json(units::length.show(travel)) : Json(); }
 
-std::string_view surface_of(const calibration::Card& card) {
-  return card.ratios ? "hill" : (card.friction > 0 ? "drucker-prager" : "mises");
-}
-
-std::string_view failure_name(const calibration::Card& card) {
-  return card.failure_stress > 0 ? "brittle" : (card.damage.strains.empty() ? "none" : "ductile");
-}
-
 /// A miss counts only beyond the scatter of the test's own replicates.
 void judge(const Experiment& test, const SimulatedCurve& curve, double error, double own_break, bool fails,
            post::Report& report) {
@@ -38,7 +31,11 @@ void judge(const Experiment& test, const SimulatedCurve& curve, double error, do
         .push_back(fmt::format("The card {} {} by {} of the peak force (RMS){}.", verb, test.name, percent(error),
                                test.scatter > 0 ? ", and its replicates scatter by " + percent(test.scatter) : ""));
   }
-  if (!fails) return;
+  if (!fails) {
+    if (test.break_travel > 0 && !test.is_check)
+      report.cautions.push_back(fmt::format("The specimens of {} broke, but the card never fails.", test.name));
+    return;
+  }
   const bool breaks_early = test.break_travel == 0 && own_break > 0 && own_break < 0.9 * test.mean.travel.back();
   if (breaks_early) {
     report.cautions.push_back(fmt::format("The card breaks at {} in {}, whose specimens held to {}.",
@@ -81,12 +78,14 @@ double add_tests(const Campaign& campaign, Result& result) {
                                                  units::force.format(test.strength)));
     }
     if (!test.is_check) worst = std::max(worst, error);
-    judge(test, curve, error, own_break, failure_name(campaign.card) != "none", result.report);
+    judge(test, curve, error, own_break, campaign.card.fails(), result.report);
     Json& entry = result.summary["tests"][test.name];
     entry.update({{"role", test.is_check ? "check" : "fit"},
                   {"rms_error_percent_of_peak", 100 * error},
                   {"peak_force_N", peak},
                   {"break_mm", travel_or_null(own_break)}});
+    if (const Specimen s = read_specimen(test.specimen); follows_cell_size(s))
+      entry["cell_size_mm"] = units::length.show(s.cell_size);
     if (test.contraction) entry["contraction"] = contraction_of(Material(campaign.simulated[i].input), test);
     table.rows.push_back({test.name, entry["role"], percent(error), test.scatter > 0 ? percent(test.scatter) : "–",
                           units::force.format(peak), units::force.format(test.strength), travel_or_dash(own_break),
@@ -153,36 +152,9 @@ std::vector<FlowHistory::Break> measured_breaks(const Campaign& campaign) {
   return breaks;
 }
 
-/// What the card is and what it assumes, for the report and the cards alike.
-std::vector<std::string> statements(const Campaign& campaign, double reach) {
-  const calibration::Card& card = campaign.card;
-  const Isotherm& usual = campaign.model.isotherms[campaign.model.reference];
-  std::vector<std::string> lines{fmt::format(
-      "Yield surface: {}; elasticity: {}; failure: {}. The yield curve has the shape of {} (law {}).", surface_of(card),
-      card.orthotropy ? "orthotropic" : "isotropic", failure_name(card), usual.source, usual.law)};
-  if (usual.yields)
-    lines.push_back(
-        fmt::format("The simulated tests reach a plastic strain of {:.2g}. Beyond that the curve is ASSUMED.", reach));
-  if (card.orthotropy)
-    lines.emplace_back(
-        "Moduli in directions that were not tested are ASSUMED, as near to isotropy as the others allow.");
-  if (!card.temperatures.empty()) {
-    lines.push_back(fmt::format("The yield curve is known at {:g} K. It is linear between those, and level beyond.",
-                                fmt::join(card.temperatures, ", ")));
-  }
-  for (const Estimate& estimate : campaign.estimates) {
-    const auto remedy = campaign.remedies.find(estimate.name);
-    if (estimate.is_open && remedy != campaign.remedies.end() && !remedy->second.empty())
-      lines.push_back(
-          fmt::format("The tests cannot fix {}, so its value of {:.3g} is partly or wholly ASSUMED. It needs {}.",
-                      estimate.name, estimate.value, remedy->second));
-  }
-  return lines;
-}
-
 void add_material(const Campaign& campaign, Result& result) {
   const calibration::Card& card = campaign.card;
-  result.summary.update({{"yield", surface_of(card)},
+  result.summary.update({{"yield", surface_name(card)},
                          {"failure_model", failure_name(card)},
                          {"simulations", campaign.simulations},
                          {"elastic_modulus_MPa", units::stress.show(card.modulus)}});
@@ -224,6 +196,7 @@ post::Plot plot_of(const Experiment& test) {
 void describe_experiments(const std::vector<Experiment>& tests, Result& result) {
   post::Report& report = result.report;
   report.title = "Material card from several tests";
+  if (const auto caution = speeds_caution(tests)) report.cautions.push_back(*caution);
   for (const Experiment& test : tests) {
     Json& entry = result.summary["tests"][test.name] = {{"measured_peak_force_N", test.strength},
                                                         {"measured_break_mm", travel_or_null(test.break_travel)},
@@ -266,11 +239,12 @@ void describe_campaign(const Campaign& campaign, Result& result) {
   }
   add_material(campaign, result);
   report.parts.insert(report.parts.begin() + 3, {yield_curves(campaign, reach), yield_surface(campaign.model)});
-  std::vector<std::string> lines = statements(campaign, reach);
+  std::vector<std::string> lines = statements_of(campaign, reach);
   if (!campaign.card.damage.strains.empty())
     lines.push_back(describe_damage(campaign.card.damage, measured_breaks(campaign), result));
   std::ranges::copy(lines, std::back_inserter(report.answer));
-  lines.emplace_back("Not modelled: strain rate.");
+  lines.push_back(fmt::format("Not modelled: {}{}strain rate.", campaign.card.fails() ? "" : "failure, ",
+                              campaign.card.temperatures.empty() ? "temperature, " : ""));
   write_cards(campaign.card, names, lines, result);
 }
 

@@ -39,14 +39,12 @@ Case with_mirrors(const Case& specimen) {
   return may_force ? specimen.with(keys::symmetry, {"forced"}, origin) : specimen;
 }
 
-/// A metal sheet necks through its thickness, which takes solids. `input` has the user's own wishes.
+/// `input` has the user's own wishes.
 Case with_neck_mesh(Case specimen, const Case& input, bool is_metal) {
   specimen = specimen.with_section("mesh", input);
   const Specimen s = read_specimen(with_mirrors(specimen));
   if (input.has(keys::cells)) return specimen;
-  const bool is_solid = input.has(keys::model)
-                            ? s.dimension() == 3
-                            : is_metal && !s.is_round && input.number_or(keys::cell_size, 0) < s.thickness / 2;
+  const bool is_solid = necks_in_solids(input, is_metal, s.thickness);
   if (is_solid) specimen = specimen.with(keys::model, {"3d"}, origin);
   double size = s.is_round ? s.width / 24
                            : (is_solid ? std::min(s.thickness / 6, s.width / 18) : (s.width - s.hole_diameter) / 8);

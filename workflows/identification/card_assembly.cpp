@@ -7,7 +7,6 @@
 #include "fem/tensile/loading.h"
 #include "fem/tensile/material.h"
 #include "fem/tensile/specimen.h"
-#include "workflows/campaign/keys.h"
 #include "workflows/identification/failure_strain.h"
 #include "workflows/tensile/schema.h"
 
@@ -87,15 +86,16 @@ std::string_view element_of(const Identification& found) {
   return model == ElementKind::solid ? "C3D8I" : (model == ElementKind::axisymmetric ? "CAX8R" : "CPS4");
 }
 
+std::string_view elements_text(ElementKind kind) {
+  if (kind == ElementKind::plane_stress) return "plane-stress elements or shells";
+  return kind == ElementKind::solid ? "solids" : "axisymmetric solids";
+}
+
 std::string validity_of(const Identification& found) {
   if (!found.is_past_peak || found.virtual_specimen.is_uniform) return "";
-  const ElementKind model = read_specimen(found.virtual_specimen.input).model;
-  const std::string_view kind =
-      model == ElementKind::solid
-          ? "solids"
-          : (model == ElementKind::axisymmetric ? "axisymmetric solids" : "plane-stress elements or shells");
-  return fmt::format("Past the peak force the card holds for {}, such as {}, that are {} long in the neck.", kind,
-                     element_of(found), units::length.format(neck_cell_size(found), 3));
+  return fmt::format("Past the peak force the card holds for {}, such as {}, that are {} long in the neck.",
+                     elements_text(read_specimen(found.virtual_specimen.input).model), element_of(found),
+                     units::length.format(neck_cell_size(found), 3));
 }
 
 double neck_cell_size(const Identification& found) {
@@ -143,6 +143,11 @@ Card assemble_card(const std::vector<Calibrated>& groups, Result& result) {
 
 void write_cards(Card card, const std::vector<std::string>& sources, const std::vector<std::string>& statements,
                  Result& result) {
+  if (result.input.has(keys::failure) && result.input.text(keys::failure) != "none" && !card.fails()) {
+    throw result.input.error(keys::failure,
+                             "these tests give no failure. That takes records at one speed which are not trimmed, and "
+                             "a fit that follows them to their break; or remove this key");
+  }
   card.id = result.input.integer(keys::card_id);
   if (result.input.has(keys::card_name)) card.name = result.input.text(keys::card_name);
   const auto& units = choose(calibration::unit_systems(), result.input.text(keys::card_units));
@@ -184,13 +189,12 @@ void add_cards(Card card, const std::vector<Calibrated>& groups, double error, R
   lines.push_back(result.report.answer.emplace_back(reach_of(first, card)));
   if (!validity_of(first).empty()) lines.push_back(result.report.answer.emplace_back(validity_of(first)));
   if (std::ranges::any_of(groups.front().tests, &PreparedTest::modulus_is_apparent))
-    lines.emplace_back("The modulus is APPARENT: it comes from crosshead travel.");
+    lines.emplace_back(apparent_modulus_remark);
   if (!first.breaks.empty()) {
     lines.push_back(result.report.answer.emplace_back(describe_damage(card.damage, first.breaks, result)));
     lines.emplace_back("How it changes with the triaxiality is ASSUMED, after Rice and Tracey.");
   }
-  lines.push_back(fmt::format("Not modelled: {}anisotropy, temperature{}.",
-                              card.failure_stress > 0 || !first.breaks.empty() ? "" : "failure, ",
+  lines.push_back(fmt::format("Not modelled: {}anisotropy, temperature{}.", card.fails() ? "" : "failure, ",
                               groups.size() > 1 ? "" : ", strain rate"));
   write_cards(std::move(card), names, lines, result);
 }

@@ -5,6 +5,8 @@
 
 namespace lamina::tensile {
 
+inline constexpr std::string_view apparent_modulus_remark = "The modulus is APPARENT: it comes from crosshead travel.";
+
 /// Replicate tests at one speed, and the material that was found from them.
 struct Calibrated {
   MeasuredTests tests;
@@ -24,6 +26,8 @@ void write_cards(calibration::Card card, const std::vector<std::string>& sources
 /// The same, with what these speeds' fit assumes. `error` is that fit's.
 void add_cards(calibration::Card card, const std::vector<Calibrated>& groups, double error, Result& result);
 
+/// A kind of element, for people.
+[[nodiscard]] std::string_view elements_text(ElementKind kind);
 /// The elements for which the curve past the peak holds; empty if it holds for any.
 [[nodiscard]] std::string validity_of(const Identification& found);
 /// Their kind by its name in Abaqus and CalculiX, and their length.

@@ -4,7 +4,8 @@
 #include "calibration/data/series.h"
 #include "calibration/fitting/uncertainty.h"
 #include "fem/tensile/material.h"
-#include "workflows/campaign/keys.h"
+#include "workflows/identification/virtual_specimen.h"
+#include "workflows/tensile/schema.h"
 
 namespace lamina::tensile {
 
@@ -116,7 +117,7 @@ void regularise(std::vector<BrokenTest> tests, const std::vector<double>& relati
                 Damage& damage) {
   std::erase_if(tests, [](const BrokenTest& test) {
     const Specimen s = read_specimen(test.simulated->input);
-    return s.is_uniform() || !s.cells.empty() || !s.file.path.empty();
+    return !follows_cell_size(s);
   });
   if (tests.empty()) return;
   const TracedTest& test =

@@ -34,15 +34,11 @@ Case plain_bar(const Case& input, const calibration::Record& record) {
   return bar.with({{keys::width.name, width}, {keys::thickness.name, area / width}});
 }
 
-/// A neck in a flat metal bar thins it within about one thickness, which plane stress cannot show; so that bar gets
-/// solids, unless the user's cells are as large as shells.
 Case with_neck_mesh(Case virtual_specimen, const Case& input, bool is_metal) {
   const bool is_round = virtual_specimen.has(keys::diameter);
   const double width = virtual_specimen.number(is_round ? keys::diameter : keys::width);
   const double thickness = virtual_specimen.number_or(keys::thickness, 0);
-  const bool is_solid = input.has(keys::model)
-                            ? input.text(keys::model) == "3d"
-                            : is_metal && !is_round && input.number_or(keys::cell_size, 0) < thickness / 2;
+  const bool is_solid = necks_in_solids(input, is_metal, thickness);
   if (is_solid) virtual_specimen = virtual_specimen.with(keys::model, {"3d"}, "the fit");
   if (input.has(keys::cell_size))
     return virtual_specimen.with({{keys::cell_size.name, input.number(keys::cell_size)},
@@ -52,6 +48,11 @@ Case with_neck_mesh(Case virtual_specimen, const Case& input, bool is_metal) {
 }
 
 }  // namespace
+
+bool necks_in_solids(const Case& input, bool is_metal, double thickness) {
+  if (input.has(keys::model)) return input.text(keys::model) == "3d";
+  return is_metal && input.number_or(keys::cell_size, 0) < thickness / 2;
+}
 
 calibration::Sizes usual_sizes(const Case& input) {
   const Case shaped = with_shape_dimensions(input);

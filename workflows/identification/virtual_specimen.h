@@ -42,4 +42,13 @@ struct VirtualSpecimen {
 [[nodiscard]] std::vector<double> model_strains(const MeasuredTests& tests, double last, std::size_t in_knee,
                                                 std::size_t beyond);
 
+/// Whether the specimen's result depends on its mesh, and `cell_size` sets that mesh.
+[[nodiscard]] inline bool follows_cell_size(const Specimen& specimen) {
+  return !specimen.is_uniform() && specimen.cells.empty() && specimen.file.path.empty();
+}
+
+/// Whether a neck takes solids; `thickness` is 0 for a round bar. A neck in a flat metal bar thins it within about one
+/// thickness, which plane stress cannot show; unless the case's cells are as large as shells.
+[[nodiscard]] bool necks_in_solids(const Case& input, bool is_metal, double thickness);
+
 }  // namespace lamina::tensile

@@ -78,6 +78,11 @@ const Key until = Key::choice("calibration.until",
                               {{"break", "through necking, where the specimen's shape is known (the default)"},
                                {"peak", "up to the highest force"}},
                               "How much of the curve to fit.");
+const Key failure = Key::choice("calibration.failure",
+                                {{"none", "the cards never fail"},
+                                 {"ductile", "at a plastic strain over triaxiality; every record ends at its break"},
+                                 {"brittle", "at a principal stress; every record ends at its break"}},
+                                "How the cards fail. By default the tests' breaks tell.");
 const Key each =
     Key::of_kind(Key::Kind::flag, "calibration.each", "A card for each curve, in `cards/`, in place of one for all.")
         .otherwise("false");
@@ -150,8 +155,8 @@ const Schema& schema() {
                     keys::test_curve, keys::folds},
                    learning_keys(10'000, 1000, presets()),
                    calibration::measurement_keys(),
-                   {law, keys::method, keys::network, keys::until, keys::each, keys::fitted, keys::card_units,
-                    keys::card_id, keys::card_name, keys::rate_law},
+                   {law, keys::method, keys::network, keys::until, keys::failure, keys::each, keys::fitted,
+                    keys::card_units, keys::card_id, keys::card_name, keys::rate_law},
                    campaign_keys()});
   }();
   return all;
