@@ -75,7 +75,7 @@ void check_margin(PreparedTest& test, std::string_view name, double value, doubl
                   std::string_view remedy) {
   if (!(margin > widest * value)) return;
   (margin > 0.3 * value ? test.faults : test.record.cautions)
-      .push_back(fmt::format("the record fixes the {} only to within {}{}", name,
+      .push_back(fmt::format("{} {} only to within {}{}", wide_margin_words, name,
                              units::share.format(margin / value, 2), remedy));
 }
 

@@ -140,6 +140,41 @@ TEST(WorkflowCampaign, OneCurveToItsBreakGivesAFailureStrain) {
                   .damage.strains.empty());
 }
 
+TEST(WorkflowCampaign, BrittlePrintBreaksAtTheStrengthOfEachDirection) {
+  // Straight lines to the break, at 50, 38 and 25 MPa.
+  std::vector<Settings> tests{{"calibration.failure=ductile"}};
+  const std::map<int, double> strengths{{0, 50}, {45, 38}, {90, 25}};
+  for (const auto& [angle, strength] : strengths) {
+    const std::string name = fmt::format("at{}", angle);
+    tests.push_back(synthetic(name,
+                              {"material={elastic_modulus='3 GPa', poisson_ratio=0.38, hardening={law='linear', "
+                               "yield='1 GPa', slope='0 MPa'}}",
+                               fmt::format("material.failure.strength={}MPa", strength)},
+                              strip, {fmt::format("angle={}deg", angle)}, "1 mm"));
+  }
+  const Result result = tensile::calibrate(campaign_of(tests), {});
+  EXPECT_EQ(result.summary["yield"], "hill");
+  for (const auto& [angle, strength] : strengths) {
+    const Case again = tensile_case("").with_toml(result.files.at(fmt::format("tests/at{}.toml", angle)), "again.toml");
+    const Json summary = tensile::simulate(again, {}).summary;
+    EXPECT_NEAR(summary["peak_force_N"].get<double>() / (20 * strength), 1, 0.02) << angle;
+    EXPECT_NEAR(summary["break_mm"].get<double>() / (50 * strength / 3000), 1, 0.05) << angle;
+  }
+}
+
+TEST(WorkflowCampaign, NeckOfUnknownShapeCountsToItsPeakAndTheCardSaysWhatNoTestShowed) {
+  Settings test = synthetic("one", {steel}, round, {}, "7 mm", {"mesh.cell_size=0.6mm", "specimen.imperfection=0.2%"});
+  test[1] = "tests.one.area=28.274mm^2";
+  const Case input = campaign_of({test, {"tests.one.gauge_length=24mm"}});
+  const Result result = tensile::calibrate(input, {});
+  EXPECT_NEAR(card_in(result).stress_at(0, 0.1) / (900e6 * std::pow(0.104, 0.18)), 1, 0.005);
+  EXPECT_THAT(result.report.reminders, testing::Contains(HasSubstr("one counts only up to its peak force")));
+  EXPECT_THAT(result.report.answer, testing::IsSupersetOf({HasSubstr("ASSUMED to be isotropic"),
+                                                           HasSubstr("A compression test would tell")}));
+  EXPECT_THAT(complaint([&] { (void)tensile::calibrate(changed(input, {"calibration.failure=ductile"}), {}); }),
+              HasSubstr("these tests give no failure"));
+}
+
 TEST(WorkflowCampaign, BeamThatContradictsTheModulusIsLeftOutAndNamed) {
   const std::string plastic =
       "material={elastic_modulus='2 GPa', poisson_ratio=0.38, hardening={law='voce', yield='30 MPa', saturation='20 "
@@ -157,6 +192,8 @@ TEST(WorkflowCampaign, BeamThatContradictsTheModulusIsLeftOutAndNamed) {
   const Result soft = with_beam("1GPa");
   EXPECT_LT(soft.summary["tests"]["pull"]["rms_error_percent_of_peak"], 0.5);
   EXPECT_THAT(soft.report.cautions, testing::Contains(HasSubstr("beam contradicts the tension tests")));
+  // 48 mm × ∛2
+  EXPECT_THAT(soft.report.cautions, testing::Contains(HasSubstr("A span of 60.")));
 }
 
 TEST(WorkflowCampaign, BadCampaignsAreRefusedByName) {

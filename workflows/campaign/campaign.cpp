@@ -1,7 +1,8 @@
 #include "workflows/campaign/campaign.h"
 
+#include <ranges>
+
 #include "core/table.h"
-#include "fem/mechanics/sensitivity.h"
 #include "fem/tensile/loading.h"
 #include "workflows/campaign/elasticity.h"
 #include "workflows/campaign/joint_fit.h"
@@ -156,9 +157,12 @@ double mean_factor(const std::vector<BrokenTest>& tests,
   return std::exp(sum / std::max(1.0, static_cast<double>(tests.size())));
 }
 
+/// A principal stress knows no directions. With Hill's surface a brittle material gets a small failure strain, and so
+/// breaks where it reaches that surface, as in the criterion of Tsai and Hill.
 bool is_brittle(const Case& input, const Campaign& campaign) {
-  if (input.has(keys::failure) && campaign.model.isotherms[campaign.model.reference].yields)
-    return input.text(keys::failure) == "brittle";
+  if (input.has(keys::failure) && input.text(keys::failure) == "brittle") return true;
+  if (campaign.card.ratios || (input.has(keys::failure) && campaign.model.isotherms[campaign.model.reference].yields))
+    return false;
   return std::ranges::all_of(campaign.tests, [&](const Experiment& test) {
     return !test.is_plain || test.is_check || campaign.model.isotherm_of(test) != campaign.model.reference ||
            std::ranges::all_of(test.replicates, &PreparedTest::is_brittle);
@@ -210,8 +214,11 @@ void find_breaks(Campaign& campaign, TestRig& rig) {
     later.push_back(i);
     longer.push_back(case_to_simulate(campaign, i));
   }
-  for (std::size_t k = 0; const TracedTest& test : trace_all(longer, rig))
-    campaign.breaks[later[k++]] = test.curve.has_broken ? test.curve.readings().back() : 0;
+  for (const auto& [i, test] : std::views::zip(later, trace_all(longer, rig))) {
+    campaign.breaks[i] = test.curve.has_broken ? test.curve.readings().back() : 0;
+    if (test.curve.readings().back() > campaign.simulated[i].curve.readings().back())
+      campaign.simulated[i].curve = test.curve;
+  }
 }
 
 }  // namespace

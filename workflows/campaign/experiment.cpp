@@ -1,6 +1,7 @@
 #include "workflows/campaign/experiment.h"
 
 #include "calibration/data/elastic_line.h"
+#include "calibration/data/plausibility.h"
 #include "calibration/data/series.h"
 #include "core/table.h"
 #include "fem/tensile/loading.h"
@@ -76,23 +77,26 @@ void average(Experiment& test) {
 }
 
 void add_curves(const std::vector<Scales>& scales, Experiment& test) {
-  std::vector<double> breaks;
+  std::vector<double> breaks, peaks;
   double compliance = 0;
   for (std::size_t k = 0; k < scales.size(); ++k) {
     const PreparedTest& replicate = test.replicates[k];
     ForceCurve& curve = test.curves.emplace_back(ForceCurve{{0}, {0}});
+    const double end = test.is_cut_at_peak ? replicate.peak_strain : replicate.fracture_strain;
     for (std::size_t i = 0; i < replicate.curve.strain.size(); ++i) {
       const double strain = replicate.curve.strain[i];
-      if (strain < replicate.toe_end || strain > replicate.fracture_strain) continue;
+      if (strain < replicate.toe_end || strain > end) continue;
       curve.travel.push_back(strain * scales[k].travel);
       curve.force.push_back(replicate.curve.stress[i] * scales[k].force);
     }
     if (curve.travel.size() < 8)
       throw input_error("{}: fewer than 8 points lie between the toe and the end", replicate.record.name);
-    test.strength += std::ranges::max(curve.force) / static_cast<double>(scales.size());
+    peaks.push_back(std::ranges::max(curve.force));
     compliance += scales[k].travel / (replicate.modulus * scales[k].force);
-    if (has_broken(replicate, test.input)) breaks.push_back(curve.travel.back());
+    if (!test.is_cut_at_peak && has_broken(replicate, test.input)) breaks.push_back(curve.travel.back());
   }
+  test.strength = mean_of(peaks);
+  test.strength_scatter = std::sqrt(variance_of(peaks)) / test.strength;
   test.stiffness = static_cast<double>(scales.size()) / compliance;
   average(test);
   if (2 * breaks.size() <= scales.size() || read_kind(test.input) == TestKind::compression) return;
@@ -129,6 +133,12 @@ void read_plain(Experiment& test) {
     test.replicates = read_tests(
         test.input = test.input.with({{measurement::modulus.name, tensile::mean_of(sound, &PreparedTest::modulus)}}));
   require_sound(test.replicates);
+  // The scatter of three replicates or more says how well their mean is known.
+  for (PreparedTest& one : test.replicates) {
+    std::erase_if(one.record.cautions, [&](const std::string& doubt) {
+      return test.replicates.size() > 2 && doubt.starts_with(calibration::wide_margin_words);
+    });
+  }
   if (group_by_speed(test.replicates).size() > 1)
     throw input_error(
         "its files ran at different speeds, and a campaign does not model the strain rate; keep one speed");

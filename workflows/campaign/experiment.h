@@ -28,11 +28,13 @@ struct Experiment {
   Case specimen = input;           ///< meshed, with the test's loading but no travel
   std::optional<Case> quick = {};  ///< of a few cells; it holds up to the peak force, or throughout if nothing necks
   bool quick_holds_throughout = false;
+  bool is_cut_at_peak = false;  ///< since too little is known of the specimen to model its neck
 
   std::vector<ForceCurve> curves = {};     ///< of the replicates, as if they had the specimen's sizes
   ForceCurve mean = {};                    ///< up to where half of them tear or end
   double peak_force = 0, peak_travel = 0;  ///< of that mean
   double strength = 0;                     ///< the mean of the replicates' own peak forces
+  double strength_scatter = 0;             ///< their standard deviation, over it
   double stiffness = 0;                    ///< of the elastic line
   double scatter = 0;                      ///< the RMS standard deviation of the replicates' force, over the peak
   double break_travel = 0;                 ///< 0 if they did not break

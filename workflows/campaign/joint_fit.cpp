@@ -3,8 +3,6 @@
 #include <Eigen/Cholesky>
 
 #include "calibration/fitting/fit.h"
-#include "fem/mechanics/sensitivity.h"
-#include "fem/tensile/loading.h"
 #include "workflows/campaign/keys.h"
 
 namespace lamina::tensile {
@@ -12,39 +10,9 @@ namespace {
 
 using Jacobian = std::vector<std::vector<double>>;
 
-/// A contraction that is off by 0.05 counts as a force that is off by 1 %.
-constexpr double contraction_weight = 0.2;
 /// A parameter that leaves its usual value by its whole range counts as one test that is off by this much.
 constexpr double pull_to_usual = 0.003;
 constexpr double parameter_step = 1e-6;
-
-/// A polymer is fitted to its peak force. Past it the neck runs along the specimen in jumps, which have no derivative.
-/// If it broke about there, its last force is held a little longer: the yield surface alone can make one direction
-/// weaker.
-Case loaded(const Experiment& test, Stage stage) {
-  const bool is_meshed = stage == Stage::whole && needs_mesh(test);
-  const bool goes_on = is_meshed ? test.is_metal() : test.quick_holds_throughout;
-  double last = goes_on ? test.mean.travel.back() : test.peak_travel;
-  if (!test.is_metal() && test.is_plain && test.break_travel > 0 && test.mean.travel.back() < 1.4 * test.peak_travel)
-    last = 1.4 * test.peak_travel;
-  return test.loaded_to(is_meshed ? test.specimen : test.quick.value(), last, is_meshed ? 20 : 60);
-}
-
-/// The gaps at the simulated points, weighted by the travel between them. A point also moves along the measured curve
-/// as its reading changes.
-void add_gaps(const Experiment& test, const SimulatedCurve& curve, std::vector<double>& gaps, Jacobian& jacobian) {
-  const std::vector<double>& grips = curve.displacement;
-  const double reach = 0.005 * test.mean.travel.back();
-  for (std::size_t k = 1; k < grips.size(); ++k) {
-    const double share = (grips[std::min(k + 1, grips.size() - 1)] - grips[k - 1]) / (2 * grips.back());
-    const double weight = std::sqrt(share) / test.peak_force;
-    const double reading = curve.readings()[k];
-    const double slope = (test.mean.at(reading + reach) - test.mean.at(reading - reach)) / (2 * reach);
-    gaps.push_back(weight * (curve.force[k] - test.mean.at(reading)));
-    for (std::size_t i = 0; i < jacobian.size(); ++i)
-      jacobian[i].push_back(weight * (curve.force_derivatives[i][k] - slope * curve.reading_derivatives[i][k]));
-  }
-}
 
 /// The residuals of all tests, one after another, and then those of the parameters' pull. A run also finds their
 /// derivatives, if those are to be exact.
@@ -52,8 +20,14 @@ class JointMisfit final : public ForwardModel {
 public:
   JointMisfit(const CampaignModel& start, std::size_t isotherm, const std::vector<const Experiment*>& tests,
               Stage stage, std::vector<ModelParameter> open, bool is_exact, TestRig& rig)
-      : start_(start), isotherm_(isotherm), tests_(tests), open_(std::move(open)), is_exact_(is_exact), rig_(rig) {
-    for (const Experiment* test : tests) specimens_.push_back(loaded(*test, stage));
+      : start_(start),
+        isotherm_(isotherm),
+        tests_(tests),
+        stage_(stage),
+        open_(std::move(open)),
+        is_exact_(is_exact),
+        rig_(rig) {
+    for (const Experiment* test : tests) specimens_.push_back(loaded_for_fit(*test, stage));
   }
 
   [[nodiscard]] CampaignModel model_at(const Parameters& values) const {
@@ -69,7 +43,7 @@ public:
       material = model_at(values).material(isotherm_);
       for (std::size_t i = 0; is_exact_ && i < values.size(); ++i) {
         Parameters moved = values;
-        const double step = values[i].value < open_[i].range.at(0.5) ? parameter_step : -parameter_step;
+        const double step = (values[i].value < open_[i].range.at(0.5) ? 1 : -1) * parameter_step * open_[i].size;
         moved[i].value += step;
         changes.push_back({model_at(moved).material(isotherm_), step});
       }
@@ -77,7 +51,10 @@ public:
       return {{}, open_surface.what()};
     }
     const std::vector<Json> outcomes = rig_.run_all(specimens_, [&](std::size_t i, Solver& solver) {
-      return residuals_of(*tests_[i], solver.differentiate(specimens_[i], *material, changes), *material, changes);
+      const SimulatedCurve curve = solver.differentiate(specimens_[i], *material, changes);
+      if (!curve.failure.empty()) return Json(curve.failure);
+      const Residuals own = residuals_of(*tests_[i], stage_, curve, *material, changes);
+      return Json::array({own.values, own.jacobian});
     });
 
     Response response;
@@ -85,9 +62,10 @@ public:
     for (std::size_t t = 0; t < outcomes.size(); ++t) {
       if (outcomes[t].is_string())
         return {{}, fmt::format("in the test {}, {}", tests_[t]->name, outcomes[t].get<std::string>())};
-      std::ranges::copy(outcomes[t][0].get<std::vector<double>>(), std::back_inserter(response.values));
+      response.values.append_range(outcomes[t][0].get<std::vector<double>>());
+      first_rows_[t + 1] = response.values.size();
       for (std::size_t i = 0; i < changes.size(); ++i)
-        std::ranges::copy(outcomes[t][1][i].get<std::vector<double>>(), std::back_inserter(jacobian_[i]));
+        jacobian_[i].append_range(outcomes[t][1][i].get<std::vector<double>>());
     }
     for (std::size_t i = 0; i < open_.size(); ++i) {
       const double weight = pull_to_usual / (open_[i].range.high - open_[i].range.low);
@@ -100,47 +78,28 @@ public:
   /// Of the last run.
   [[nodiscard]] const Jacobian& jacobian() const { return jacobian_; }
 
-  /// The mean squared error of each test.
-  [[nodiscard]] std::vector<double> squares_of(const std::vector<double>& residuals) const {
-    std::vector<double> squares;
-    for (std::size_t row = 0, first = 0; const Case& specimen : specimens_) {
-      const std::size_t count =
-          specimen.numbers(keys::displacements).size() + (tests_[squares.size()]->contraction ? 1 : 0);
-      double& sum = squares.emplace_back();
-      for (first = row; row < first + count; ++row) sum += residuals[row] * residuals[row];
-    }
-    return squares;
+  /// One test's part of a run's residuals.
+  [[nodiscard]] std::span<const double> rows_of(std::size_t test, std::span<const double> residuals) const {
+    return residuals.subspan(first_rows_[test], first_rows_[test + 1] - first_rows_[test]);
   }
 
 private:
-  /// The gaps and their Jacobian, or why there are none.
-  static Json residuals_of(const Experiment& test, const SimulatedCurve& curve, const materials::Material& material,
-                           const std::vector<mechanics::MaterialChange>& changes) {
-    if (!curve.failure.empty()) return curve.failure;
-    std::vector<double> gaps;
-    Jacobian jacobian(changes.size());
-    add_gaps(test, curve, gaps, jacobian);
-    if (test.contraction) {
-      const double own = contraction_of(material, test);
-      gaps.push_back(contraction_weight * (own - *test.contraction));
-      for (std::size_t i = 0; i < changes.size(); ++i)
-        jacobian[i].push_back(contraction_weight * (contraction_of(changes[i].material, test) - own) / changes[i].step);
-    }
-    return Json::array({gaps, jacobian});
-  }
-
   const CampaignModel& start_;
   std::size_t isotherm_;
   const std::vector<const Experiment*>& tests_;
+  Stage stage_;
   std::vector<ModelParameter> open_;
   bool is_exact_;
   TestRig& rig_;
   std::vector<Case> specimens_;
+  std::vector<std::size_t> first_rows_ = std::vector<std::size_t>(tests_.size() + 1);
   Jacobian jacobian_;
 };
 
-/// The standard error of a test's mean curve, over its peak.
-double doubt_of(const Experiment& test) { return test.scatter / std::sqrt(test.replicates.size()); }
+/// Whether an error is over 1 %, and over the standard error of a mean of the test's replicates with this scatter.
+bool is_miss(double error, double scatter, const Experiment& test) {
+  return std::abs(error) > std::max(0.01, scatter / std::sqrt(test.replicates.size()));
+}
 
 /// A test's errors go together along its curve, so each test counts as one reading with this variance.
 void add_estimates(const calibration::Fit& fit, double variance, JointFit& result) {
@@ -154,14 +113,12 @@ void add_estimates(const calibration::Fit& fit, double variance, JointFit& resul
     const double half = parameter.is_seen && i < count ? 1.96 * std::sqrt(variances[i++]) : INFINITY;
     const double value = parameter.in(result.model);
     const auto [name, low, high] = parameter.range;
-    result.estimates.push_back({name, units::number, value, std::max(value - half, low), std::min(value + half, high),
-                                !(half < parameter.widest)});
+    result.estimates.push_back({name, parameter.dimension, value, std::max(value - half, low),
+                                std::min(value + half, high), !(half < parameter.widest)});
   }
 }
 
 }  // namespace
-
-bool needs_mesh(const Experiment& test) { return !test.quick || (test.is_metal() && !test.quick_holds_throughout); }
 
 std::vector<const Experiment*> tests_of(const std::vector<Experiment>& tests, const CampaignModel& model,
                                         std::size_t isotherm, Stage stage) {
@@ -200,12 +157,16 @@ JointFit fit_jointly(const CampaignModel& start, std::size_t isotherm, const std
   const calibration::Fit fit = calibration::least_squares(problem);
 
   result.model = misfit.model_at(fit.parameters);
-  const std::vector<double> squares = misfit.squares_of(fit.residuals);
   double variance = 0;
   for (std::size_t t = 0; t < tests.size(); ++t) {
-    result.cost += squares[t];
-    result.misses = result.misses || std::sqrt(squares[t]) > std::max(0.01, doubt_of(*tests[t]));
-    variance += std::max(squares[t], std::pow(doubt_of(*tests[t]), 2)) / static_cast<double>(tests.size());
+    const Experiment& test = *tests[t];
+    const std::span<const double> rows = misfit.rows_of(t, fit.residuals);
+    const double square = std::inner_product(rows.begin(), rows.end(), rows.begin(), 0.0);
+    result.cost += square;
+    result.misses = result.misses || is_miss(std::sqrt(square), test.scatter, test) ||
+                    (counts_strength(test) && is_miss(rows.front(), 2 * test.strength_scatter, test));
+    variance += std::max(square, test.scatter * test.scatter / static_cast<double>(test.replicates.size())) /
+                static_cast<double>(tests.size());
   }
   add_estimates(fit, variance, result);
   return result;

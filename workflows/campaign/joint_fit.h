@@ -1,13 +1,11 @@
 #pragma once
 
 #include "workflows/campaign/parameters.h"
+#include "workflows/campaign/residuals.h"
 #include "workflows/estimate.h"
 #include "workflows/tensile/test_rig.h"
 
 namespace lamina::tensile {
-
-/// How much of the tests a fit sees: only what their quick specimens show, or their necks and meshes too.
-enum class Stage { quick, whole };
 
 struct JointFit {
   CampaignModel model;
@@ -20,8 +18,6 @@ struct JointFit {
 /// The tests of one isotherm that a stage fits.
 [[nodiscard]] std::vector<const Experiment*> tests_of(const std::vector<Experiment>& tests, const CampaignModel& model,
                                                       std::size_t isotherm, Stage stage);
-/// Whether the whole stage sees more of the test than the quick one.
-[[nodiscard]] bool needs_mesh(const Experiment& test);
 
 /// Fits all that these tests see of one isotherm and of the yield surface, from `start`.
 [[nodiscard]] JointFit fit_jointly(const CampaignModel& start, std::size_t isotherm,

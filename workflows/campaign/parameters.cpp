@@ -23,16 +23,18 @@ Mandel<> typical_stress(const Experiment& test) {
   return materials::to_mandel(axes * stress * axes.transpose());
 }
 
-/// The logarithms of the tests' yield loads, and their contractions.
+/// The logarithms of the tests' yield loads and compliances, and their contractions.
 Eigen::VectorXd fingerprint(const CampaignModel& model, std::size_t isotherm,
                             const std::vector<const Experiment*>& tests) {
   const materials::Material material = model.material(isotherm);
   const materials::Quadric von_mises;
   const materials::YieldSurface& surface = material.surface ? *material.surface : von_mises;
-  Eigen::VectorXd values(2 * tests.size());
+  Eigen::VectorXd values(3 * tests.size());
   for (Eigen::Index i = 0; i < std::ssize(tests); ++i) {
-    values[2 * i] = std::log(model.isotherms[isotherm].strength / surface.equivalent_stress(typical_stress(*tests[i])));
-    values[2 * i + 1] = tests[i]->contraction ? contraction_of(material, *tests[i]) : 0;
+    const Mandel<> stress = typical_stress(*tests[i]);
+    values.segment<3>(3 * i) << std::log(model.isotherms[isotherm].strength / surface.equivalent_stress(stress)),
+        std::log(stress.dot(material.compliance() * stress)),
+        tests[i]->contraction ? contraction_of(material, *tests[i]) : 0;
   }
   return values;
 }
@@ -45,7 +47,7 @@ void mark_unseen(const CampaignModel& model, std::size_t isotherm, const std::ve
   std::vector<Eigen::VectorXd> seen;
   for (ModelParameter& parameter : parameters) {
     CampaignModel moved = model;
-    parameter.in(moved) += step;
+    parameter.in(moved) += step * parameter.size;
     Eigen::VectorXd effect = (fingerprint(moved, isotherm, tests) - base) / step;
     for (const Eigen::VectorXd& other : seen) effect -= effect.dot(other) * other;
     parameter.is_seen = effect.norm() > 0.12;
@@ -81,6 +83,19 @@ std::vector<ModelParameter> surface_parameters(const CampaignModel& model) {
   return all;
 }
 
+/// A polymer's curve bends from the start, so its moduli and Hill's ratios can only be found together.
+std::vector<ModelParameter> modulus_parameters(CampaignModel model) {
+  std::vector<ModelParameter> all;
+  const auto add = [&](const char* name, const std::function<double&(CampaignModel&)>& in) {
+    const double value = in(model);
+    all.push_back({{name, value / 2, 2 * value}, in, value, value / 2, "", units::stress, value});
+  };
+  add("E1", [](CampaignModel& m) -> double& { return m.card.modulus; });
+  for (const auto& [name, index] : {std::pair("E2", 0), {"G12", 2}, {"E3", 1}, {"G23", 3}, {"G13", 4}})
+    add(name, [index](CampaignModel& m) -> double& { return m.card.orthotropy.value()[index]; });
+  return all;
+}
+
 }  // namespace
 
 double contraction_of(const materials::Material& material, const Experiment& test) {
@@ -94,7 +109,6 @@ double contraction_of(const materials::Material& material, const Experiment& tes
 std::vector<ModelParameter> parameters_of(const CampaignModel& model, std::size_t isotherm,
                                           const std::vector<const Experiment*>& tests) {
   const Isotherm& own = model.isotherms[isotherm];
-  if (!own.yields) return {};
   const std::string suffix = isotherm == model.reference ? "" : fmt::format(" at {:g} K", own.temperature);
   const auto of_curve = [&](const char* name, double Isotherm::* member, double low, double high, double widest,
                             const char* remedy) {
@@ -106,7 +120,10 @@ std::vector<ModelParameter> parameters_of(const CampaignModel& model, std::size_
   };
   std::vector<ModelParameter> all{of_curve("strength_factor", &Isotherm::strength, 0.3, 3, 1, "")};
   if (isotherm == model.reference) std::ranges::copy(surface_parameters(model), std::back_inserter(all));
+  if (isotherm == model.reference && model.card.orthotropy && !tests.front()->is_metal())
+    std::ranges::copy(modulus_parameters(model), std::back_inserter(all));
   mark_unseen(model, isotherm, tests, all);
+  std::erase_if(all, [](const ModelParameter& parameter) { return !parameter.is_seen && parameter.remedy.empty(); });
   if (!own.tail) return all;
   const char* remedy = "a tension test that is recorded through its neck, or a compression test to a large strain";
   all.push_back(of_curve("hardening_factor", &Isotherm::hardening, 0.3, 3, 10, ""));

@@ -8,9 +8,11 @@ namespace lamina::tensile {
 struct ModelParameter {
   Range range;
   std::function<double&(CampaignModel&)> in;
-  double usual;         ///< what it is where no test says otherwise
-  double widest;        ///< half the 95 % interval beyond which it counts as not fixed
-  std::string remedy;   ///< the further test that would fix it; empty if no card shows it
+  double usual;        ///< what it is where no test says otherwise
+  double widest;       ///< half the 95 % interval beyond which it counts as not fixed
+  std::string remedy;  ///< the further test that would fix it; empty if no card shows it
+  Dimension dimension = units::number;
+  double size = 1;      ///< against which its steps are measured
   bool is_seen = true;  ///< whether the tests tell it from those before it; if not, it is held
 };
 

@@ -1,6 +1,8 @@
 #include "workflows/campaign/report.h"
 
 #include <numbers>
+#include <ranges>
+#include <set>
 
 #include "core/table.h"
 #include "fem/materials/surfaces/quadric.h"
@@ -49,6 +51,27 @@ void judge(const Experiment& test, const SimulatedCurve& curve, double error, do
   }
 }
 
+void judge_strength(const Experiment& test, double peak, post::Report& report) {
+  const double gap = std::abs(peak / test.strength - 1);
+  if (gap <= std::max(0.03, 2 * test.strength_scatter)) return;
+  (gap > 0.1 ? report.faults : report.cautions)
+      .push_back(fmt::format("The card carries {} in {}, whose specimens carried {}.", units::force.format(peak),
+                             test.name, units::force.format(test.strength)));
+}
+
+/// A doubt that several tests share is said once, after all their names.
+void add_doubts(const std::vector<std::pair<std::string, std::string>>& by_test, std::vector<std::string>& lines) {
+  std::set<std::string> said;
+  for (const std::string& doubt : by_test | std::views::values) {
+    if (!said.insert(doubt).second) continue;
+    std::vector<std::string> names;
+    for (const auto& [name, own] : by_test) {
+      if (own == doubt) names.push_back(name);
+    }
+    lines.push_back(fmt::format("{}: {}", fmt::join(names, ", "), doubt));
+  }
+}
+
 /// Adds each test's row, plot and case. Returns the largest error of those that were fitted.
 double add_tests(const Campaign& campaign, Result& result) {
   post::TextTable table{
@@ -72,11 +95,7 @@ double add_tests(const Campaign& campaign, Result& result) {
       shown.force.push_back(force);
     }
     const double peak = std::ranges::max(shown.force);
-    if (std::abs(peak / test.strength - 1) > std::max(0.1, test.scatter)) {
-      result.report.faults.push_back(fmt::format("The card carries {} in {}, whose specimens carried {}.",
-                                                 units::force.format(peak), test.name,
-                                                 units::force.format(test.strength)));
-    }
+    judge_strength(test, peak, result.report);
     if (!test.is_check) worst = std::max(worst, error);
     judge(test, curve, error, own_break, campaign.card.fails(), result.report);
     Json& entry = result.summary["tests"][test.name];
@@ -197,9 +216,11 @@ void describe_experiments(const std::vector<Experiment>& tests, Result& result) 
   post::Report& report = result.report;
   report.title = "Material card from several tests";
   if (const auto caution = speeds_caution(tests)) report.cautions.push_back(*caution);
+  std::vector<std::pair<std::string, std::string>> faults, cautions;
   for (const Experiment& test : tests) {
     Json& entry = result.summary["tests"][test.name] = {{"measured_peak_force_N", test.strength},
                                                         {"measured_break_mm", travel_or_null(test.break_travel)},
+                                                        {"peak_force_scatter_percent", 100 * test.strength_scatter},
                                                         {"scatter_percent_of_peak", 100 * test.scatter}};
     if (test.contraction) entry["measured_contraction"] = *test.contraction;
     Result own(test.input);
@@ -208,14 +229,22 @@ void describe_experiments(const std::vector<Experiment>& tests, Result& result) 
       entry["specimens"].push_back(
           test.is_plain ? specimen
                         : Json{{"name", specimen["name"]}, {"sensor", specimen["sensor"]}, {"rows", specimen["rows"]}});
-    for (const std::string& line : own.report.faults) report.faults.push_back(test.name + ": " + line);
-    for (const std::string& line : own.report.cautions) report.cautions.push_back(test.name + ": " + line);
+    for (const std::string& line : own.report.faults) faults.emplace_back(test.name, line);
+    for (const std::string& line : own.report.cautions) cautions.emplace_back(test.name, line);
+    if (test.is_cut_at_peak) {
+      report.reminders.push_back(fmt::format(
+          "{} counts only up to its peak force: its neck cannot be modelled without a width and a thickness, or a "
+          "diameter, and a gauge length.",
+          test.name));
+    }
     report.notes.push_back(
         fmt::format("{}: {} of {}; {}; peak force {}; {}.", test.name, test.replicates.size(),
                     keys::kind.choices[static_cast<std::size_t>(read_kind(test.input))].name,
                     test.replicates.front().record.notes.front(), units::force.format(test.strength),
                     test.break_travel > 0 ? "break at " + units::length.format(test.break_travel) : "no break"));
   }
+  add_doubts(faults, report.faults);
+  add_doubts(cautions, report.cautions);
 }
 
 void describe_campaign(const Campaign& campaign, Result& result) {

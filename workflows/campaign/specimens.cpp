@@ -84,15 +84,13 @@ VirtualSpecimen add_plain_specimens(Experiment& test) {
   VirtualSpecimen first = make_virtual_specimen(input, replicates, false);
   test.quick = first.is_uniform ? one_cell(input, first.area, first.length) : with_mirrors(between_grips(first));
   const auto falls = std::ranges::count_if(replicates, &PreparedTest::falls_after_peak);
-  test.quick_holds_throughout = 2 * falls < std::ssize(replicates);
+  const bool necks = 2 * falls >= std::ssize(replicates);
+  test.is_cut_at_peak = necks && !can_neck(input, replicates);
+  test.quick_holds_throughout = !necks || test.is_cut_at_peak;
   if (test.quick_holds_throughout) {
     test.specimen = *test.quick;
     return first;
   }
-  if (!can_neck(input, replicates))
-    throw input_error(
-        "its neck cannot be modelled without a width and a thickness, or a diameter; give those, or end the curves at "
-        "their peak with `to`");
   Case necking = between_grips(make_virtual_specimen(input, replicates, true));
   for (const Key* key : {&keys::imperfection, &keys::ends}) {
     if (test.input.has(*key)) necking = necking.with_section(key->name, test.input);
