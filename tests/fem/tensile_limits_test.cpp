@@ -58,6 +58,10 @@ TEST(TensileMeshOnRanks, CellsOfHalfTheWidthFollowEveryNamedShape) {
     if (shape.name == "bar") continue;
     Case input = tensile_case("iso_1a_steel", {fmt::format("specimen.shape={}", shape.name)});
     if (shape.name == "astm-e8-flat") input = changed(input, {"specimen.thickness=1mm"});
+    if (shape.name == "notched" || shape.name == "holed")
+      input = changed(input, {"specimen.width=6mm", "specimen.thickness=1mm", "specimen.gauge_length=30mm"});
+    if (shape.name == "notched") input = changed(input, {"specimen.end_width=10mm", "specimen.notch_radius=6mm"});
+    if (shape.name == "holed") input = changed(input, {"specimen.hole_diameter=3mm"});
     input = input.with({{"mesh.cell_size", tensile::read_specimen(input).width / 2}});
     EXPECT_EQ(complaint([&] { const tensile::Solver solver(input, Communicator::world()); }), "") << shape.name;
   }

@@ -83,7 +83,7 @@ void compare_stiffness(Campaign& campaign, TestRig& rig, post::Report& report) {
                       test.name, units::stiffness.format(1 / frame, 3)));
     } else if (std::abs(std::log(test.stiffness * own)) > std::log(1.3) && !test.is_check) {
       test.is_check = true;
-      report.cautions.push_back(contradiction_of(test, 1 / own));
+      report.faults.push_back(contradiction_of(test, 1 / own));
     }
   }
 }
