@@ -27,7 +27,7 @@ class Necks(ProgramTest):
         self.assertGreater(travel[-1], 0.99 * last)
         card = (self.folder / "card" / "card.inp").read_text().strip()
         self.assertIn(summary["element"], card)
-        stresses = [float(line.split(",")[0]) for line in card.split("*PLASTIC")[1].strip().splitlines()]
+        stresses = [float(line.split(",")[0]) for line in card.split("*PLASTIC")[1].partition("*")[0].strip().splitlines()]
         self.assertEqual(stresses, sorted(stresses))
         x, y = numpy.transpose(calculix.waisted_bar(self.folder, card, summary["element"], summary["cell_size_mm"], specimen["length_mm"], section, last))
         compared = (travel > x[2]) & (travel <= last)
