@@ -7,7 +7,8 @@ add_library(lamina_workflows STATIC
   commands/tensile_calibrate.cpp commands/tensile_simulate.cpp commands/tensile_train.cpp estimate.cpp
   tensile/material_file.cpp tensile/schema.cpp tensile/test_model.cpp tensile/test_report.cpp
   tensile/test_rig.cpp identification/failure_strain.cpp
-  campaign/campaign.cpp campaign/elasticity.cpp campaign/experiment.cpp campaign/joint_fit.cpp campaign/keys.cpp
+  campaign/campaign.cpp campaign/elastic_lines.cpp campaign/elasticity.cpp campaign/experiment.cpp
+  campaign/joint_fit.cpp campaign/keys.cpp
   campaign/model.cpp campaign/parameters.cpp campaign/report.cpp campaign/residuals.cpp campaign/specimens.cpp
   campaign/statements.cpp
   identification/calibration.cpp identification/calibration_report.cpp identification/card_assembly.cpp

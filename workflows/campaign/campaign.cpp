@@ -4,7 +4,7 @@
 
 #include "core/table.h"
 #include "fem/tensile/loading.h"
-#include "workflows/campaign/elasticity.h"
+#include "workflows/campaign/elastic_lines.h"
 #include "workflows/campaign/joint_fit.h"
 #include "workflows/campaign/keys.h"
 #include "workflows/campaign/report.h"
@@ -14,9 +14,6 @@
 
 namespace lamina::tensile {
 namespace {
-
-/// In N/m. Testing machines have 2 to 500 kN/mm.
-constexpr double softest_frame = 5e5;
 
 void refuse_other_keys(const Case& input) {
   for (const Key* key :
@@ -39,53 +36,6 @@ bool may_have_directions(const Case& input, const std::vector<Experiment>& tests
                               test.input.has(keys::axes));
   };
   return wanted_surface(input) == "hill" || (wanted_surface(input).empty() && std::ranges::any_of(tests, shows_them));
-}
-
-/// A beam's stiffness goes with (thickness / span)³, so a small slip in either explains much.
-std::string contradiction_of(const Experiment& test, double expected_stiffness) {
-  std::string text = fmt::format(
-      "{} contradicts the tension tests even before it yields: its elastic line has {} where their modulus gives {}, "
-      "and no testing machine's frame explains that. No material fits both, so it was left out of the fit. Check its "
-      "sizes, its sensor, and whether it is of the same batch.",
-      test.name, units::stiffness.format(test.stiffness, 3), units::stiffness.format(expected_stiffness, 3));
-  const Specimen beam = read_specimen(test.specimen);
-  if (beam.kind != TestKind::bending) return text;
-  const double ratio = std::cbrt(expected_stiffness / test.stiffness);
-  return text + fmt::format(" A span of {}, or a thickness of {}, would give that line.",
-                            units::length.format(beam.length * ratio, 3),
-                            units::length.format(beam.thickness / ratio, 3));
-}
-
-/// Holds each test's elastic line against the model's. What the crosshead travels beyond that is the frame's. A test
-/// whose gap no frame explains contradicts the others, and is not fitted.
-void compare_stiffness(Campaign& campaign, TestRig& rig, post::Report& report) {
-  std::vector<Case> nudged;
-  for (const Experiment& test : campaign.tests)
-    nudged.push_back(
-        test.specimen.with(keys::displacements.name, std::vector{0.02 * test.peak_force / test.stiffness}));
-  const std::vector<Json> compliances = rig.run_all(nudged, [&](std::size_t i, Solver& solver) {
-    const Experiment& test = campaign.tests[i];
-    const SimulatedCurve curve =
-        solver.differentiate(nudged[i], campaign.model.material(campaign.model.isotherm_of(test)), {});
-    if (!curve.failure.empty()) throw failure("tests.{}: {}", test.name, curve.failure);
-    return Json{curve.readings().back() / curve.force.back(), curve.displacement.back() / curve.force.back()};
-  });
-  for (std::size_t i = 0; i < nudged.size(); ++i) {
-    Experiment& test = campaign.tests[i];
-    const double own = compliances[i][0];
-    test.outer_compliance = compliances[i][1].get<double>() - own;
-    if (gives_modulus(test, campaign.tests)) continue;
-    const double frame = 1 / test.stiffness - own;
-    if (!test.replicates.front().record.is_extensometer && frame > 0.02 * own && frame < 1 / softest_frame) {
-      test.remove_compliance(frame);
-      report.notes.push_back(
-          fmt::format("{}: the crosshead's travel beyond the card's elastic line is put down to a frame of {}.",
-                      test.name, units::stiffness.format(1 / frame, 3)));
-    } else if (std::abs(std::log(test.stiffness * own)) > std::log(1.3) && !test.is_check) {
-      test.is_check = true;
-      report.faults.push_back(contradiction_of(test, 1 / own));
-    }
-  }
 }
 
 CampaignModel with_surface(CampaignModel model, std::string_view name) {
@@ -256,7 +206,7 @@ Result calibrate_campaign(const Case& input, const Job& job) {
   if (campaign.model.card.orthotropy || may_have_directions(input, campaign.tests))
     std::ranges::for_each(campaign.tests, allow_directions);
   TestRig rig(job);
-  compare_stiffness(campaign, rig, result.report);
+  align_elastic_lines(campaign.model, campaign.tests, rig, result.report);
   const Stopwatch fit_watch;
   fit_plasticity(input, campaign, rig);
   result.summary["seconds"]["fit"] = seconds_of(fit_watch, job);

@@ -204,15 +204,15 @@ double ForceCurve::at(double place) const { return interpolate(travel, force, pl
 
 double Experiment::temperature() const { return read_temperature(input); }
 
-void Experiment::remove_compliance(double compliance) {
+void Experiment::correct_travel(double compliance, double toe) {
   double shortening = 0;
   for (ForceCurve& curve : curves) {
     for (std::size_t i = 1; i < curve.travel.size(); ++i)
-      curve.travel[i] = std::max(curve.travel[i] - compliance * curve.force[i], curve.travel[i - 1] + 1e-12);
+      curve.travel[i] = std::max(curve.travel[i] + toe - compliance * curve.force[i], curve.travel[i - 1] + 1e-12);
     shortening += compliance * curve.force.back() / static_cast<double>(curves.size());
   }
   stiffness = 1 / (1 / stiffness - compliance);
-  if (break_travel > 0) break_travel -= shortening;
+  if (break_travel > 0) break_travel += toe - shortening;
   average(*this);
 }
 

@@ -44,8 +44,8 @@ struct Experiment {
 
   [[nodiscard]] double temperature() const;
   [[nodiscard]] bool is_metal() const { return are_metal(replicates); }
-  /// Takes the travel of a frame off all curves.
-  void remove_compliance(double compliance);
+  /// Takes the travel of a frame of this compliance off all curves, and gives them back a toe that is the specimen's.
+  void correct_travel(double compliance, double toe);
   /// The specimen's case with the travel of its grips, to a reading of `last`. It has `count` points past the knee.
   [[nodiscard]] Case loaded_to(const Case& own_specimen, double last, std::size_t count) const;
   /// The RMS gap between a simulated curve and the mean one, evenly in travel, over the peak force.
