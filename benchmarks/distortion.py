@@ -4,6 +4,7 @@ import csv
 import math
 import os
 import random
+import resource
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -21,13 +22,17 @@ def mm(*lengths: float) -> list[str]:
 
 
 def simulate(folder: Path, case: Path, settings: dict[str, object], ranks: int = 1) -> dict[str, Any]:
-    return lamina.run(folder / "out", "thermal", "simulate", case, ranks=ranks, settings=settings)
+    """The summary, with the processor time of all ranks as `processor_s`."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    summary = lamina.run(folder / "out", "thermal", "simulate", case, ranks=ranks, settings=settings)
+    return summary | {"processor_s": sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before}
 
 
 def effort(summary: dict[str, Any]) -> str:
     stress = summary["stress"]
     return (f"{stress['cells']} cells, {stress['increments']} increments, {stress['iterations']} iterations; "
-            f"stress takes {summary['seconds']['stress']:.3g} s; {summary['peak_MB']:.0f} MB")
+            f"{summary['processor_s']:.3g} s of the processor, {100 * summary['seconds']['stress'] / summary['seconds']['total']:.0f} % for stress; "
+            f"{summary['peak_MB']:.0f} MB")
 
 
 def machine_seconds(folder: Path) -> float:
@@ -46,7 +51,7 @@ def stress_wall(folder: Path) -> None:
         print(f"tip {probes['tip']['uz_mm']:.4f} mm against {reference['tip']['uz_mm']}, stresses within {gap:.0f} MPa; {effort(found)}")
     if "LAMINA_PEERS" in os.environ:
         peer = subprocess.check_output([f"{os.environ['LAMINA_PEERS']}/stress_calculix.py", "1", "1"], cwd=folder, text=True)
-        compare("heat and stress", runs[0]["seconds"]["total"], float(peer.split()[1]), "CalculiX on half the part")
+        compare("heat and stress", runs[0]["processor_s"], float(peer.split()[1]), "CalculiX on half the part")
 
 
 def stress_wire_arc(folder: Path) -> None:
@@ -68,7 +73,7 @@ def stress_hourglass(folder: Path) -> None:
     """A free part of 131 layers on one core. LAMINA_MEASURED names the folder that holds paths/hourglass.txt, beside cases/hourglass.toml."""
     found = simulate(folder, Path(os.environ["LAMINA_MEASURED"]).parent / "cases" / "hourglass.toml", {"mechanics.enabled": True})
     print(f"distortion {found['distortion_mm']:.3g} mm; {effort(found)}")
-    compare("heat and stress of the hourglass", found["seconds"]["total"], machine_seconds(folder), "the machine")
+    compare("heat and stress of the hourglass", found["processor_s"], machine_seconds(folder), "the machine")
 
 
 def random_path(draw: random.Random, size: list[float], bead: float, folder: Path) -> dict[str, object]:
@@ -112,7 +117,11 @@ def random_job(seed: int, folder: Path) -> dict[str, object]:
             corner = [span[end] * length for span, length in zip(spans, size)]
             job[f"mechanics.clamps.c{clamp}.{name}"] = mm(*corner[:-1], corner[-1] - size[-1])
         job[f"mechanics.clamps.c{clamp}.holds"] = "".join(draw.sample("xyz"[:dimension], draw.choice([1, dimension, dimension])))
-    return job | ({"mechanics.cut_height": f"{draw.choice([0, -0.3 * size[-1], 0.1 * bead]):.4g} mm"} if draw.random() < 0.3 else {})
+    if draw.random() < 0.3:
+        job["mechanics.cut_height"] = f"{draw.choice([0, -0.3 * size[-1], 0.1 * bead]):.4g} mm"
+    if draw.random() < 0.2:
+        job["path.interpass_temperature"] = "650 K"
+    return job
 
 
 def stress_random_jobs(folder: Path) -> None:

@@ -2,7 +2,7 @@ add_library(lamina_fem STATIC
   common/gmsh.cpp common/halo.cpp common/runtime.cpp
   common/solvers/band_system.cpp common/solvers/condensation.cpp common/solvers/krylov.cpp
   common/solvers/linear_system.cpp common/solvers/petsc_system.cpp common/solvers/substructures.cpp
-  distortion/balance.cpp distortion/body.cpp distortion/element.cpp distortion/filling.cpp distortion/forest.cpp
+  distortion/equilibrium.cpp distortion/body.cpp distortion/element.cpp distortion/filling.cpp distortion/forest.cpp
   distortion/grid_lines.cpp distortion/increments.cpp distortion/layout.cpp distortion/snapshot.cpp distortion/solid.cpp
   distortion/stress_solver.cpp distortion/supports.cpp
   mechanics/equilibrium.cpp mechanics/general_element.cpp mechanics/j2_element.cpp mechanics/load_stepper.cpp
@@ -43,7 +43,7 @@ set_source_files_properties(mechanics/j2_element.cpp materials/radial_return.cpp
                             thermal/levels/resting_history.cpp
                             thermal/history/thermal_history.cpp thermal/stepping/long_step.cpp thermal/stepping/sweep.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
-set_source_files_properties(distortion/balance.cpp distortion/element.cpp distortion/solid.cpp
+set_source_files_properties(distortion/equilibrium.cpp distortion/element.cpp distortion/solid.cpp
                             PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-ffp-contract=fast")
 set_property(SOURCE thermal/stepping/sweep.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)  # it would gather
 

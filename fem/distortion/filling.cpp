@@ -20,7 +20,7 @@ public:
     const Index counts = sample_counts();
     std::vector<Filling> found;
     Point centre{};
-    for_each_index({}, counts, [&](const Index& sample) {
+    IndexBox{{}, counts}.for_each([&](const Index& sample) {
       const Point place = at([&](int a) { return (side_of(corner, a) + (sample[a] + 0.5) / counts[a]) / 2; });
       const std::optional<std::int32_t> pass = pass_at(place);
       if (!pass) return;

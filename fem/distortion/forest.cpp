@@ -21,7 +21,7 @@ Point point_of(const dealii::Point<dim>& vertex) {
 }
 
 template <int dim>
-void plant(const Layout& layout, dealii::Triangulation<dim>& triangulation) {
+void create_trees(const Layout& layout, dealii::Triangulation<dim>& triangulation) {
   std::map<Point, unsigned> numbers;
   std::vector<dealii::Point<dim>> vertices;
   std::vector<dealii::CellData<dim>> roots(layout.trees().size());
@@ -51,7 +51,7 @@ struct CornerDofs {
 template <int dim>
 CornerDofs discretise(const Layout& layout, Forest& forest) {
   dealii::parallel::distributed::Triangulation<dim> triangulation(forest.communicator.handle());
-  plant(layout, triangulation);
+  create_trees(layout, triangulation);
   const dealii::FE_Q<dim> element(1);
   dealii::DoFHandler<dim> handler(triangulation);
   handler.distribute_dofs(element);

@@ -12,8 +12,8 @@ public:
   enum class Due {
     no,
     beam_moved,  ///< an increment, through the peaks since the last one
-    wait_ends,   ///< an increment to the temperatures as they are
-    look         ///< one like that, if they have changed much
+    wait_ends,   ///< an increment to the temperatures as they are, unless they have hardly changed
+    look         ///< the same, if they have changed much
   };
 
   /// `travel` is the beam's in one increment. By default it is two radii, or what a few hundred increments allow. The

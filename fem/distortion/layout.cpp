@@ -22,7 +22,7 @@ bool reaches_into(const thermal::ConvexPolytope& polytope, const Box& box) {
 bool has_substrate(const Process& process, const Box& box) {
   constexpr std::array shares{0.5, 0.05, 0.95};
   bool is_found = false;
-  for_each_index({}, {3, 3, process.dimension == 3 ? 3 : 1}, [&](const Index& sample) {
+  IndexBox{{}, {3, 3, process.dimension == 3 ? 3 : 1}}.for_each([&](const Index& sample) {
     Point place{};
     for (int a = 0; a < 3; ++a) place[a] = std::lerp(box.low[a], box.high[a], shares[sample[a]]);
     is_found = is_found || process.substrate.holds(place);
@@ -46,45 +46,35 @@ Point corner_of(const Box& box, std::size_t corner) {
   return place;
 }
 
-Point centre_of(const Box& box) {
-  Point centre{};
-  for (int a = 0; a < 3; ++a) centre[a] = std::midpoint(box.low[a], box.high[a]);
-  return centre;
-}
-
 Layout::Layout(const Process& process, const Setup& setup, const std::array<std::vector<double>, 3>& lines)
     : dimension_(process.dimension) {
-  Index trees{1, 1, 1};
+  IndexBox trees;
   for (int a = 0; a < dimension_; ++a) {
     for (const double line : lines[a]) {
       if (!lines_[a].empty()) lines_[a].push_back(std::midpoint(lines_[a].back(), line));
       lines_[a].push_back(line);
     }
-    trees[a] = static_cast<int>(lines[a].size()) - 1;
-    size_[a] = 2 * trees[a];
+    trees.end[a] = static_cast<int>(lines[a].size()) - 1;
+    grid_.end[a] = 2 * trees.end[a];
   }
-  cell_at_.assign(static_cast<std::size_t>(size_[0]) * size_[1] * size_[2], -1);
+  cell_at_.assign(static_cast<std::size_t>(grid_.size()), -1);
   Beads beads = find_beads(process);
   const std::vector<bool> is_heated = find_heated(process);
-  for_each_index({}, trees, [&](const Index& tree) {
+  trees.for_each([&](const Index& tree) {
     const Index low{2 * tree[0], 2 * tree[1], 2 * tree[2]};
     std::vector<Index> filled;
     bool is_split = is_slender(process, box(low, 2)) || misses_a_clamp(box(low, 2), setup);
     for (std::size_t child = 0; child < corners(); ++child) {
-      const Index index{low[0] + side_of(child, 0), low[1] + side_of(child, 1), low[2] + side_of(child, 2)};
-      const bool has_bead = beads.contains(offset(index));
-      is_split = is_split || has_bead || is_heated[offset(index)];
+      const Index index = thermal::corner_of(low, child);
+      const bool has_bead = beads.contains(grid_.offset(index));
+      is_split = is_split || has_bead || is_heated[grid_.offset(index)];
       if (has_bead || has_substrate(process, box(index, 1))) filled.push_back(index);
     }
     if (filled.empty()) return;
     trees_.push_back({low, is_split});
     if (!is_split) return add_cell(low, 2, {});
-    for (const Index& index : filled) add_cell(index, 1, std::move(beads[offset(index)]));
+    for (const Index& index : filled) add_cell(index, 1, std::move(beads[grid_.offset(index)]));
   });
-}
-
-std::size_t Layout::offset(const Index& index) const {
-  return (static_cast<std::size_t>(index[2]) * size_[1] + index[1]) * size_[0] + index[0];
 }
 
 Box Layout::box(const Index& low, int span) const {
@@ -96,7 +86,7 @@ Box Layout::box(const Index& low, int span) const {
   return result;
 }
 
-std::array<Index, 2> Layout::range(const Box& box, double margin) const {
+IndexBox Layout::range(const Box& box, double margin) const {
   Index first{};
   Index end{1, 1, 1};
   for (int a = 0; a < dimension_; ++a) {
@@ -113,9 +103,8 @@ Layout::Beads Layout::find_beads(const Process& process) const {
   for (std::uint32_t pass = 0; pass < process.path.passes().size(); ++pass) {
     const thermal::ConvexPolytope bead = bead_of(process, pass);
     if (bead.faces.empty()) continue;
-    const auto [first, end] = range(bead.bounds, -length_tolerance);
-    for_each_index(first, end, [&](const Index& index) {
-      if (reaches_into(bead, box(index, 1))) beads[offset(index)].push_back(pass);
+    range(bead.bounds, -length_tolerance).for_each([&](const Index& index) {
+      if (reaches_into(bead, box(index, 1))) beads[grid_.offset(index)].push_back(pass);
     });
   }
   return beads;
@@ -136,8 +125,7 @@ std::vector<bool> Layout::find_heated(const Process& process) const {
         heated.high[a] += aside;
       }
       heated.low[process.up()] -= below;
-      const auto [first, end] = range(heated, -length_tolerance);
-      for_each_index(first, end, [&](const Index& index) { is_heated[offset(index)] = true; });
+      range(heated, -length_tolerance).for_each([&](const Index& index) { is_heated[grid_.offset(index)] = true; });
     }
   }
   return is_heated;
@@ -158,14 +146,15 @@ bool Layout::misses_a_clamp(const Box& tree, const Setup& setup) const {
 }
 
 void Layout::add_cell(const Index& low, int span, std::vector<std::uint32_t> passes) {
-  for_each_index(low, {low[0] + span, low[1] + span, dimension_ == 3 ? low[2] + span : 1},
-                 [&](const Index& index) { cell_at_[offset(index)] = static_cast<std::int32_t>(cells_.size()); });
+  const IndexBox covered{low, {low[0] + span, low[1] + span, low[2] + span}};
+  covered.within(grid_).for_each(
+      [&](const Index& index) { cell_at_[grid_.offset(index)] = static_cast<std::int32_t>(cells_.size()); });
   cells_.push_back({box(low, span), std::move(passes)});
 }
 
-std::vector<std::int32_t> Layout::cells_in(const Index& first, const Index& end) const {
+std::vector<std::int32_t> Layout::cells_in(const IndexBox& range) const {
   std::vector<std::int32_t> found;
-  for_each_index(first, end, [&](const Index& index) { found.push_back(cell_at_[offset(index)]); });
+  range.for_each([&](const Index& index) { found.push_back(cell_at_[grid_.offset(index)]); });
   std::erase(found, -1);
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
@@ -173,23 +162,18 @@ std::vector<std::int32_t> Layout::cells_in(const Index& first, const Index& end)
 }
 
 std::vector<std::int32_t> Layout::cells_at(const Point& place) const {
-  const auto [first, end] = range({place, place}, length_tolerance);
-  return cells_in(first, end);
+  return cells_in(range({place, place}, length_tolerance));
 }
 
 std::vector<std::int32_t> Layout::cells_around(const Point& place) const {
-  auto [first, end] = range({place, place}, length_tolerance);
-  for (int a = 0; a < dimension_; ++a) {
-    first[a] = std::max(first[a] - 1, 0);
-    end[a] = std::min(end[a] + 1, size_[a]);
-  }
-  return cells_in(first, end);
+  return cells_in(range({place, place}, length_tolerance).grown(1).within(grid_));
 }
 
 std::int32_t Layout::cell_at(const Point& place) const {
-  const auto [first, end] = range({place, place}, length_tolerance);
   std::int32_t found = -1;
-  for_each_index(first, end, [&](const Index& index) { found = found < 0 ? cell_at_[offset(index)] : found; });
+  range({place, place}, length_tolerance).for_each([&](const Index& index) {
+    found = found < 0 ? cell_at_[grid_.offset(index)] : found;
+  });
   return found;
 }
 

@@ -4,25 +4,16 @@
 #include <map>
 
 #include "fem/distortion/setup.h"
+#include "fem/thermal/mesh/lattice.h"
 
 namespace lamina::distortion {
 
-using Index = std::array<int, 3>;
-
-/// Calls `visit` with each index from `first` up to, but without, `end`.
-template <class Visit>
-void for_each_index(const Index& first, const Index& end, const Visit& visit) {
-  for (int k = first[2]; k < end[2]; ++k) {
-    for (int j = first[1]; j < end[1]; ++j) {
-      for (int i = first[0]; i < end[0]; ++i) visit(Index{i, j, k});
-    }
-  }
-}
+using thermal::Index;
+using thermal::IndexBox;
 
 /// Bit `axis` of a corner's number is its side of the cell. Quadrature points are numbered like corners.
 [[nodiscard]] inline int side_of(std::size_t corner, int axis) { return static_cast<int>(corner >> axis & 1U); }
 [[nodiscard]] Point corner_of(const Box& box, std::size_t corner);
-[[nodiscard]] Point centre_of(const Box& box);
 
 /// The cells of the finished job, the same on all ranks. They are the leaves of a forest: each tree is a box, two grid
 /// intervals wide, and is split near the path, at the edges of clamps, and where the plate is thin beside it.
@@ -58,10 +49,9 @@ public:
 private:
   using Beads = std::map<std::size_t, std::vector<std::uint32_t>>;  ///< by the offset of a grid cell
 
-  [[nodiscard]] std::size_t offset(const Index& index) const;
   /// The grid cells that come within `margin` of a box; a negative one asks for overlap.
-  [[nodiscard]] std::array<Index, 2> range(const Box& box, double margin) const;
-  [[nodiscard]] std::vector<std::int32_t> cells_in(const Index& first, const Index& end) const;
+  [[nodiscard]] IndexBox range(const Box& box, double margin) const;
+  [[nodiscard]] std::vector<std::int32_t> cells_in(const IndexBox& range) const;
   [[nodiscard]] Beads find_beads(const Process& process) const;
   /// For each grid cell.
   [[nodiscard]] std::vector<bool> find_heated(const Process& process) const;
@@ -70,7 +60,7 @@ private:
 
   int dimension_;
   std::array<std::vector<double>, 3> lines_;
-  Index size_{1, 1, 1};
+  IndexBox grid_;
   std::vector<Tree> trees_;
   std::vector<Cell> cells_;
   std::vector<std::int32_t> cell_at_;

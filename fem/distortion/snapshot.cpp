@@ -87,7 +87,7 @@ Snapshot::Snapshot(const Body& body, bool is_cut) : layout_(&body.layout), proce
   const int up = process_->up();
   subtract(best_fit(body.supports.restraint, !is_cut));
   if (!body.setup.has_table || is_cut || body.supports.restraint(up, up) > 0) return;
-  double lowest = SolidProperties::never;
+  double lowest = INFINITY;
   for_each_corner(true, [&](const Point& place, const Eigen::Vector3d& displacement, double /*volume*/) {
     lowest = std::min(lowest, place[up] + displacement[up] - process_->substrate.bounds.low[up]);
   });
@@ -173,21 +173,22 @@ Extreme Snapshot::largest_von_mises() const {
   for (const Cell& cell : cells_) {
     const double stress = PlaceResult{.stress = Mandel<>(cell.stress.data())}.von_mises();
     if (cell.fill >= 0.25 && stress > (1 + 1e-6) * largest.value)
-      largest = {stress, centre_of(layout_->cells()[cell.number].box)};
+      largest = {stress, layout_->cells()[cell.number].box.centre()};
   }
   return largest;
 }
 
-double Snapshot::deflection() const {
+double Snapshot::range_of_rise(double up_to_height) const {
   const Motion motion = best_fit(Matrix6::Zero(), true);
-  double lowest = 0;
-  double highest = 0;
+  double lowest = INFINITY;
+  double highest = -lowest;
   for_each_corner(true, [&](const Point& place, const Eigen::Vector3d& displacement, double /*volume*/) {
+    if (place[process_->up()] > up_to_height + thermal::length_tolerance) return;
     const double rise = (displacement - rigid_motions(place, process_->substrate.bounds) * motion)[process_->up()];
     lowest = std::min(lowest, rise);
     highest = std::max(highest, rise);
   });
-  return highest - lowest;
+  return std::max(highest - lowest, 0.0);
 }
 
 }  // namespace lamina::distortion

@@ -22,23 +22,29 @@ double value_at(const SolidProperties& properties, const std::vector<double>& va
   return interpolate(properties.temperatures, values, temperature);
 }
 
-/// σy = σ₀(T) + H(T) p, or a card's curve times σ₀(T) / σ₀(20 °C).
+/// σy = σ₀(T) + H(T) p, or a card's curve at the nearest temperature Tc that it covers, times σ₀(T) / σ₀(Tc).
 class HotHardening final : public materials::Hardening {
 public:
   explicit HotHardening(SolidProperties properties)
       : properties_(std::move(properties)), cold_(value_at(properties_, properties_.yield_stress, room_temperature)) {}
 
   [[nodiscard]] Point yield_stress(double plastic_strain, double /*rate*/, double temperature) const override {
-    const double initial = std::max(value_at(properties_, properties_.yield_stress, temperature), least_share * cold_);
+    const double initial = first_yield(temperature);
     if (properties_.curve) {
-      const Point point = properties_.curve->yield_stress(plastic_strain, 0, room_temperature);
-      return {initial / cold_ * point.stress, initial / cold_ * point.slope};
+      const double covered = std::clamp(temperature, properties_.curve_range[0], properties_.curve_range[1]);
+      const Point point = properties_.curve->yield_stress(plastic_strain, 0, covered);
+      const double factor = initial / first_yield(covered);
+      return {factor * point.stress, factor * point.slope};
     }
     const double slope = value_at(properties_, properties_.hardening_modulus, temperature);
     return {initial + slope * plastic_strain, slope};
   }
 
 private:
+  [[nodiscard]] double first_yield(double temperature) const {
+    return std::max(value_at(properties_, properties_.yield_stress, temperature), least_share * cold_);
+  }
+
   SolidProperties properties_;
   double cold_;
 };

@@ -19,8 +19,10 @@ struct SolidProperties {
 
   std::vector<double> temperatures, elastic_modulus, poisson_ratio, yield_stress, hardening_modulus;
   std::vector<double> expansion;  ///< the mean from 20 °C
-  /// If not null, the flow curve at 20 °C. `yield_stress` then only scales it, and `hardening_modulus` does not count.
+  /// If not null, the flow curve within `curve_range`. Beyond that `yield_stress` scales it. `hardening_modulus` then
+  /// does not count.
   std::shared_ptr<const materials::Hardening> curve;
+  std::array<double, 2> curve_range{};  ///< the lowest and the highest temperature
   double solidus = never;
   std::array<double, 2> annealing{never, never};  ///< where it starts, and where it is complete
 };

@@ -22,7 +22,7 @@ constexpr double small_change = 30;  // K; a third or less of what makes a held 
 StressSolver::StressSolver(Body& body, HeatSource heat)
     : body_(body),
       heat_(std::move(heat)),
-      balance_(body),
+      equilibrium_(body),
       increments_(body.process, body.setup.travel),
       peaks_(body.points.size()),
       snapshot_(body, false) {}
@@ -34,11 +34,13 @@ std::vector<double> StressSolver::look() {
   return std::move(sample.now);
 }
 
+// A pass that is due just now may yet be put off, for the layer before to cool.
 std::vector<double> StressSolver::for_body(std::vector<double> temperatures, double time) const {
   for (std::size_t point = 0; point < temperatures.size(); ++point) {
     const Filling& filling = body_.fillings[point];
-    const bool is_there = body_.is_born[point] || (filling.pass != Filling::substrate &&
-                                                   birth_time(body_.process, filling.pass, filling.place) <= time);
+    const bool is_there = body_.is_born[point] ||
+                          (filling.pass != Filling::substrate &&
+                           birth_time(body_.process, filling.pass, filling.place) < time - thermal::time_tolerance);
     if (!is_there || !(temperatures[point] > 0)) temperatures[point] = body_.own_temperature(point);
   }
   return temperatures;
@@ -57,7 +59,7 @@ bool StressSolver::holds_anywhere(const std::function<bool(std::size_t)>& condit
 }
 
 bool StressSolver::advance(const std::vector<double>& temperatures, double seconds, double tolerance, int halvings) {
-  if (balance_.advance(temperatures, seconds, tolerance)) {
+  if (equilibrium_.advance(temperatures, seconds, tolerance)) {
     ++state_.increments;
     return true;
   }
@@ -74,7 +76,7 @@ void StressSolver::increment(const std::vector<double>& temperatures, double sec
   const Process& process = body_.process;
   if (!advance(temperatures, seconds, tolerance)) {
     state_.failure = fmt::format("stress found no balance {}, near {}", moment,
-                                 thermal::place_text(balance_.worst_place(), process.dimension));
+                                 thermal::place_text(equilibrium_.worst_place(), process.dimension));
     return;
   }
   // Small-strain theory leaves out the stretching of a bent plate, which counts from a deflection of about its
@@ -83,9 +85,8 @@ void StressSolver::increment(const std::vector<double>& temperatures, double sec
   const double thickness = process.substrate.bounds.high[process.up()] - process.substrate.bounds.low[process.up()];
   if (const double deflection = is_cut_ ? 0 : next.deflection(); deflection > thickness) {
     state_.failure = fmt::format(
-        "the plate is bent by {} {}, most near {}. That is more than its thickness of {}, and large deflections are "
-        "not "
-        "modelled; use a thicker plate",
+        "the plate is bent by {} {}, most near {}. That is more than its thickness of {}, and large deflections "
+        "are not modelled; use a thicker plate",
         units::length.format(deflection, 3), moment,
         thermal::place_text(next.largest_displacement().place, process.dimension), units::length.format(thickness, 3));
     return;
@@ -102,14 +103,16 @@ void StressSolver::follow(double time) {
   const double coldest = body_.process.coldest();
   const auto has_changed = [&](std::size_t point) {
     const double solved = body_.own_temperature(point);
-    const double allowed = small_change + 0.5 * std::max(solved - coldest, 0.0);
+    const double allowed = due == Due::look ? small_change + 0.5 * std::max(solved - coldest, 0.0) : small_change / 3;
     return std::abs(now[point] - solved) > allowed;
   };
-  if (due == Due::look && !holds_anywhere(has_changed)) return;
-
   const bool hides_peak = due != Due::beam_moved && holds_anywhere([&](std::size_t point) {
                             return peaks[point] > std::max(now[point], body_.own_temperature(point)) + small_change;
                           });
+  // A wait for an interpass temperature seems to end many times.
+  const bool may_pass = due == Due::look || (due == Due::wait_ends && !hides_peak);
+  if (may_pass && !holds_anywhere(has_changed)) return;
+
   const std::string moment = fmt::format("at {}, in layer {}", units::time.format(time),
                                          body_.process.path.passes()[body_.process.path.pass_at(time)].layer + 1);
   const double seconds = (time - std::exchange(state_.solved_at, time)) / (hides_peak ? 2 : 1);

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "fem/distortion/balance.h"
+#include "fem/distortion/equilibrium.h"
 #include "fem/distortion/increments.h"
 #include "fem/distortion/snapshot.h"
 
@@ -50,7 +50,7 @@ public:
   [[nodiscard]] const StressState& state() const { return state_; }
   [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
   [[nodiscard]] const Increments& increments() const { return increments_; }
-  [[nodiscard]] long iterations() const { return balance_.iterations(); }
+  [[nodiscard]] long iterations() const { return equilibrium_.iterations(); }
 
   /// Past `looked_at` this takes the peaks so far, which changes the next increment slightly.
   [[nodiscard]] std::vector<SavedCell> save(double time);
@@ -72,7 +72,7 @@ private:
 
   Body& body_;
   HeatSource heat_;
-  Balance balance_;
+  Equilibrium equilibrium_;
   Increments increments_;
   StressState state_;
   std::vector<double> peaks_;  ///< since the last increment

@@ -55,13 +55,13 @@ struct Specimen {
         setup(read_setup(input, process, report)),
         mesh(choose_layout(process, setup)),
         body(process, setup, mesh.layout, ranks),
-        balance(body) {}
+        equilibrium(body) {}
 
   Snapshot heat(const std::function<double(const Point&)>& temperature) {
     Values temperatures;
     for (const Filling& filling : body.fillings)
       temperatures.push_back(filling.share > 0 ? temperature(filling.place) : 0);
-    EXPECT_TRUE(balance.advance(temperatures, 1, 1e-8));
+    EXPECT_TRUE(equilibrium.advance(temperatures, 1, 1e-8));
     return {body, false};
   }
   Snapshot heat(double temperature) {
@@ -79,7 +79,7 @@ struct Specimen {
   distortion::Setup setup;
   SizedLayout mesh;
   Body body;
-  Balance balance;
+  Equilibrium equilibrium;
 };
 
 TEST(DistortionOnRanks, FreeBlockWithHangingNodesExpandsWithoutStress) {
@@ -92,6 +92,7 @@ TEST(DistortionOnRanks, FreeBlockWithHangingNodesExpandsWithoutStress) {
     const Snapshot hot = part.heat(800);
     EXPECT_LT(hot.largest_von_mises().value, 1);
     EXPECT_LT(part.at(hot, 6, 5, -1).stress.norm(), 1);
+    EXPECT_LT(hot.bow(), 1e-10);
     for (const auto& [x, z] : {std::pair(0.0, -20.0), {5.5, -2.5}, {12.0, 0.0}}) {
       EXPECT_NEAR(part.at(hot, x, 0, z).displacement[0], 5e-3 * (x - 6) / 1e3, 1e-11);
       EXPECT_NEAR(part.rise(hot, x, 0, z), 5e-3 * (z + 10) / 1e3, 1e-11);
@@ -149,6 +150,26 @@ TEST(Distortion, CardGivesModulusAndFlowCurveWhichFallAsTheTablesDo) {
   EXPECT_NEAR(bar.at(bar.heat(360), 7, 1, -1).stress[0], -0.95 * 160e9 * 6e-4, 100);
   const double flow = (6e-3 * 80e9 - 200e6) / (80e9 + 5e9);
   EXPECT_NEAR(bar.at(bar.heat(900), 7, 1, -1).stress[0], -(200e6 + 5e9 * flow), 100);
+}
+
+TEST(Distortion, CardFromHotTestsCountsUpToItsHottestAndTheTablesBeyond) {
+  const std::string card = file_with("hot.toml", R"(
+    [material]
+    elastic_modulus = "160 GPa"
+    temperatures = ["300 K", "600 K"]
+    modulus_factors = [1, 0.9]
+    yield_factors = [1, 0.25]
+    hardening = { law = "table", plastic_strains = [0, 0.1], stresses = ["400 MPa", "1400 MPa"] })");
+  const Case input = bar_between_walls(
+      2, alloy(fmt::format("temperatures = ['300 K', '900 K']\nyield_stress = ['200 MPa', '100 MPa']\n"
+                           "elastic_modulus = ['200 GPa', '100 GPa']\ncard = '{}'",
+                           card)));
+  // From 600 to 900 K both tables fall by a third.
+  for (const auto& [temperature, modulus, factor] : {std::tuple(600.0, 144e9, 0.25), {900.0, 96e9, 0.25 * 2 / 3}}) {
+    Specimen bar(input);
+    const double flow = (1e-5 * (temperature - 300) * modulus - factor * 400e6) / (modulus + factor * 10e9);
+    EXPECT_NEAR(bar.at(bar.heat(temperature), 7, 1, -1).stress[0], -factor * (400e6 + 10e9 * flow), 100);
+  }
 }
 
 /// 1 mm of a softer alloy that expands twice as much, on a strip of 2 mm. Its cells are 20 times as long as thick.

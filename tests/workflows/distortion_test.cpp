@@ -60,9 +60,8 @@ TEST(DistortionJob, SatohTestHoldsItsStressesAfterEachCycle) {
     right = { low = ["40 mm", "-10 mm"], high = ["40 mm", "0 mm"], holds = "x" })toml",
                                               "satoh.toml");
   const std::string cycles =
-      "={times=['0 s', '100 s', '500 s', '600 s', '1000 s', '1100 s', '1500 s', '1600 s', '2000 s'], temperature=['21 "
-      "°C', "
-      "'1125 °C', '21 °C', '932 °C', '21 °C', '685 °C', '21 °C', '473 °C', '21 °C']}";
+      "={times=['0 s', '100 s', '500 s', '600 s', '1000 s', '1100 s', '1500 s', '1600 s', '2000 s'], "
+      "temperature=['21 °C', '1125 °C', '21 °C', '932 °C', '21 °C', '685 °C', '21 °C', '473 °C', '21 °C']}";
   const Case heated = changed(
       bar, {"faces.bottom" + cycles, "faces.rest" + cycles, "faces.left.kind=insulated", "faces.right.kind=insulated"});
   for (const auto& [end, stress] : {std::pair(500, 303), {1000, 316}, {1500, 325}, {2000, 327}}) {
@@ -95,16 +94,42 @@ TEST(DistortionJobOnRanks, ResultsAreThoseOfOneRank) {
   EXPECT_THAT(shared.files.at("stress.csv"), HasSubstr("\ncut,tip,,,,,,,,,,\n"));
 }
 
+/// Two layers along a sheet, which bend it by more than its thickness.
+Case thin_sheet(const std::vector<std::string>& more = {}) {
+  const Case wall = thermal_case("wall_2d", {"mechanics.enabled=true", "path.layers=2", "path.end=['150 mm']",
+                                             "beam.power=250 W", "substrate.material=316L", "deposit.material=316L"})
+                        .without("output.probes")
+                        .without("end_time");
+  return changed(changed(wall, {"substrate.size=['160 mm', '2 mm']", "mechanics.cell_size=['4 mm', '0.35 mm']"}), more);
+}
+
 TEST(DistortionJob, LargeDeflectionIsRefusedAndTheHeatIsKept) {
-  const Case sheet = thermal_case("wall_2d", {"mechanics.enabled=true", "path.layers=2", "path.end=['150 mm']",
-                                              "beam.power=250 W", "substrate.material=316L", "deposit.material=316L"})
-                         .without("output.probes")
-                         .without("end_time");
-  const Result result =
-      run(changed(sheet, {"substrate.size=['160 mm', '2 mm']", "mechanics.cell_size=['4 mm', '0.35 mm']"}));
+  const Result result = run(thin_sheet());
   EXPECT_THAT(result.failure, testing::ContainsRegex("the plate is bent by .* mm .*near \\(.*thickness of 2 mm"));
   EXPECT_FALSE(result.files.contains("stress.csv"));
   EXPECT_GT(result.summary.at("deposited_mass_kg").get<double>(), 0);
+}
+
+TEST(DistortionJob, RefusalAtReleaseDoesNotGiveTheClampedShapeAsTheAnswer) {
+  const Result result =
+      run(thin_sheet({"mechanics.clamps.flat={low=['0 mm', '-2 mm'], high=['160 mm', '-2 mm'], holds='y'}"}));
+  EXPECT_THAT(result.failure, HasSubstr("when the clamps open"));
+  EXPECT_TRUE(result.summary.at("stress").contains("cooled"));
+  EXPECT_FALSE(result.summary.contains("distortion_mm"));
+  EXPECT_THAT(result.report.answer, testing::Each(testing::Not(HasSubstr("distortion"))));
+}
+
+TEST(DistortionJobOnRanks, WaitsForAnInterpassTemperatureGiveTheStressOfTheSameWaitsWritten) {
+  const Result cooled = run(small_wall({"path.idle_time=0 s", "path.interpass_temperature=400 K", "mesh.levels=4"}),
+                            Communicator::world());
+  if (!Communicator::world().is_root()) return;
+  const double wait = columns_of(cooled.files.at("layers.csv")).back().back();
+  ASSERT_GT(wait, 2);
+  const Result written = run(small_wall({fmt::format("path.idle_time={} s", wait)}));
+  const double tip = figure(written, "cooled", "tip", "uz_mm");
+  EXPECT_NEAR(figure(cooled, "cooled", "tip", "uz_mm"), tip, 0.03 * tip);
+  for (const std::string probe : {"low_plate", "beside", "low_wall"})
+    EXPECT_NEAR(figure(cooled, "cooled", probe, "sxx_MPa"), figure(written, "cooled", probe, "sxx_MPa"), 10) << probe;
 }
 
 TEST(DistortionJobOnRanks, BadInputNamesItsCause) {

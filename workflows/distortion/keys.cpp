@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/named_tables.h"
 #include "core/text.h"
 #include "workflows/distortion/solid_keys.h"
 
@@ -36,11 +37,6 @@ const Key travel = Key::quantity("mechanics.travel", units::length,
 const SolidKeys substrate_solid("substrate.material");
 const SolidKeys deposit_solid("deposit.material");
 
-Key of_clamp(Key key, const std::string& clamp) {
-  key.name.replace(key.name.find('*'), 1, clamp);
-  return key;
-}
-
 std::array<bool, 3> read_holds(const Case& input, const Key& key, int dimension) {
   const std::string letters = input.has(key) ? lower(input.text(key)) : "xyz";
   const std::string_view axes = std::string_view("xyz").substr(0, dimension);
@@ -52,20 +48,13 @@ std::array<bool, 3> read_holds(const Case& input, const Key& key, int dimension)
 }
 
 std::vector<Clamp> read_clamps(const Case& input, int dimension) {
-  std::vector<std::string> names;
-  for (const Key& family : {clamp_low, clamp_high, clamp_holds}) {
-    for (const Key& key : input.members(family)) {
-      const std::string name = family.member(key.name).value_or("");
-      if (std::ranges::find(names, name) == names.end()) names.push_back(name);
-    }
-  }
   std::vector<Clamp> clamps;
-  for (const std::string& name : names) {
-    const Key low = of_clamp(clamp_low, name);
-    const Key high = of_clamp(clamp_high, name);
+  for (const std::string& name : table_names(input, {clamp_low, clamp_high, clamp_holds})) {
+    const Key low = in_table(clamp_low, name);
+    const Key high = in_table(clamp_high, name);
     Clamp& clamp = clamps.emplace_back(Clamp{fmt::format("{}: mechanics.clamps.{}", input.origin(low), name),
                                              {},
-                                             read_holds(input, of_clamp(clamp_holds, name), dimension)});
+                                             read_holds(input, in_table(clamp_holds, name), dimension)});
     std::ranges::copy(input.numbers(low, dimension), clamp.box.low.begin());
     std::ranges::copy(input.numbers(high, dimension), clamp.box.high.begin());
     if (!std::ranges::equal(clamp.box.low, clamp.box.high, std::less_equal{}))

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <set>
 
 #include "fem/tensile/material.h"
 #include "workflows/tensile/commands.h"
@@ -36,24 +38,61 @@ std::array<double, 2> read_annealing(const Case& input, const Key& key, double s
   return {range.front(), range.back()};
 }
 
-/// The card gives the values at 20 °C. The alloy's tables only say how they change from there.
+/// Gives the tables a row at each of these temperatures too, which leaves their straight lines as they are.
+void add_rows(SolidProperties& properties, const std::vector<double>& temperatures) {
+  std::set<double> all(temperatures.begin(), temperatures.end());
+  all.insert(properties.temperatures.begin(), properties.temperatures.end());
+  for (std::vector<double>* column : {&properties.elastic_modulus, &properties.poisson_ratio, &properties.yield_stress,
+                                      &properties.hardening_modulus, &properties.expansion}) {
+    std::vector<double> values;
+    for (const double temperature : all) values.push_back(interpolate(properties.temperatures, *column, temperature));
+    *column = std::move(values);
+  }
+  properties.temperatures.assign(all.begin(), all.end());
+}
+
+/// A column takes the card's values over the temperatures that it covers, and beyond them keeps its own proportions.
+/// A value that is the same at all `tested` temperatures counts for 20 °C alone. Returns what it covers.
+std::array<double, 2> follow_card(const std::vector<double>& temperatures, std::vector<double>& column,
+                                  const std::vector<double>& tested, const std::function<double(double)>& of_card) {
+  const bool varies = std::ranges::any_of(tested, [&](double one) { return of_card(one) != of_card(tested.front()); });
+  const std::array range{varies ? tested.front() : room_temperature, varies ? tested.back() : room_temperature};
+  const std::vector<double> own = column;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    const double covered = std::clamp(temperatures[row], range[0], range[1]);
+    const double there = interpolate(temperatures, own, covered);
+    column[row] = of_card(covered) * (there > 0 ? own[row] / there : 1);
+  }
+  return range;
+}
+
 void apply_card(const Case& input, const SolidKeys& keys, SolidProperties& properties, post::Report& report) {
   at_place(fmt::format("{}: {}", input.origin(keys.card), keys.card.name), [&] {
     const Case fitted = tensile::with_material_file(Case(tensile::schema()).with_file(input.text(keys.card)));
     const tensile::Material material(fitted);
+    if (material.anisotropy) throw input_error("this card is orthotropic, and stress in a build is isotropic");
     if (material.surface)
       throw input_error("this card has the yield surface {}, and stress in a build knows only von Mises's",
                         fitted.text(tensile::keys::surface));
-    const double tabled = interpolate(properties.temperatures, properties.elastic_modulus, room_temperature);
-    const double ratio = material.elastic_modulus() / tabled;
-    if (input.has(keys.elastic_modulus) && std::abs(std::log(ratio)) > std::log(1.5))
+    const Key& key = tensile::specimen_material().points.temperatures;
+    const std::vector<double> tested = fitted.has(key) ? fitted.numbers(key) : std::vector{room_temperature};
+    add_rows(properties, tested);
+    const auto cold_modulus = [&] {
+      return interpolate(properties.temperatures, properties.elastic_modulus, room_temperature);
+    };
+    const double tabled = cold_modulus();
+    follow_card(properties.temperatures, properties.elastic_modulus, tested,
+                [&](double temperature) { return material.elastic_modulus() * material.modulus_factor(temperature); });
+    if (input.has(keys.elastic_modulus) && std::abs(std::log(cold_modulus() / tabled)) > std::log(1.5))
       report.cautions.push_back(fmt::format("The card of the {} has a modulus of {}, and its alloy one of {}.",
-                                            keys.owner, units::stress.format(material.elastic_modulus(), 5),
+                                            keys.owner, units::stress.format(cold_modulus(), 5),
                                             units::stress.format(tabled, 5)));
-    for (double& modulus : properties.elastic_modulus) modulus *= ratio;
     if (fitted.given(tensile::keys::poisson_ratio))
       std::ranges::fill(properties.poisson_ratio, fitted.number(tensile::keys::poisson_ratio));
     properties.curve = material.hardening;
+    properties.curve_range =
+        follow_card(properties.temperatures, properties.yield_stress, tested,
+                    [&](double temperature) { return material.yield_stress(0, 0, temperature).stress; });
   });
 }
 
@@ -77,8 +116,8 @@ SolidKeys::SolidKeys(const std::string& alloy)
                          "Hardening is erased above it, or over a range of two. The default is the solidus.")
                     .positive(1e4)),
       card(Key::of_kind(Key::Kind::path, alloy + ".mechanics.card",
-                        "A `fitted.toml` from `tensile calibrate`. It gives the modulus and the flow curve at 20 °C, "
-                        "which then fall with temperature as the tables do.")) {}
+                        "A `fitted.toml` from `tensile calibrate`. It gives the modulus and the flow curve at the "
+                        "temperatures of its tests. Beyond those they change as the tables do.")) {}
 
 std::vector<Key> SolidKeys::all() const {
   return {temperatures, elastic_modulus, poisson_ratio, expansion, yield_stress, hardening_modulus, annealing, card};

@@ -21,7 +21,7 @@ FieldView StressFields::added_to(FieldView view, const Snapshot& snapshot) {
       std::ranges::copy(snapshot.near(mesh.points[point]).displacement, displacement_.begin() + 3L * point);
     }
     const PlaceResult result =
-        snapshot.near(centre_of({mesh.points[mesh.cell(cell).front()], mesh.points[mesh.cell(cell).back()]}));
+        snapshot.near(Box{mesh.points[mesh.cell(cell).front()], mesh.points[mesh.cell(cell).back()]}.centre());
     std::ranges::copy(result.stress_components(), stress_.begin() + 6 * static_cast<long>(cell));
     von_mises_[cell] = result.von_mises();
     plastic_strain_[cell] = result.plastic_strain;

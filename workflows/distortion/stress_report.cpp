@@ -49,7 +49,7 @@ post::Plot bow_plot(const std::vector<Stage>& stages, const Process& process) {
                   "The bottom of the substrate, along the middle of its longer side."};
   for (const Stage& stage : stages) {
     post::Series series{std::string(stage.name), {}, {}};
-    Point place = centre_of(process.substrate.bounds);
+    Point place = process.substrate.bounds.centre();
     place[process.up()] = low[process.up()];
     for (const double along : evenly_spaced(low[axis], high[axis], 61)) {
       place[axis] = along;
@@ -70,9 +70,26 @@ void check_bow(double bow, const Process& process, Result& result) {
   const double aspect = std::min(across, high[0] - low[0]) / std::max(across, high[0] - low[0]);
   if (bow * aspect * aspect > 0.3 * (high[process.up()] - low[process.up()]))
     result.report.cautions.emplace_back(
-        "The plate bends by a good part of its thickness. It then stretches too, which is not modelled, so the true "
-        "bow "
-        "may differ by a tenth or more.");
+        "The plate bends by a good part of its thickness. It then stretches too, which is not modelled, so the "
+        "true bow may differ by a tenth or more.");
+}
+
+void lead_with_distortion(const std::vector<Stage>& stages, const Body& body, Result& result) {
+  const Snapshot& cooled = stages[0].snapshot;
+  const double bow = stages[1].snapshot.bow();
+  const Stage& last = stages.back();
+  const Extreme largest = last.snapshot.largest_displacement();
+  std::vector answer{fmt::format("Largest distortion {}: {}, at {}. The residual stress reaches {}.", last.text,
+                                 millimetres(largest.value), thermal::place_text(largest.place, body.process.dimension),
+                                 units::stress.format(last.snapshot.largest_von_mises().value, 4)),
+                     fmt::format("The plate's bottom is out of flat by {}.", millimetres(bow))};
+  if (!body.setup.clamps.empty())
+    answer.back() +=
+        fmt::format(" In the clamps, the part moves by up to {}.", millimetres(cooled.largest_displacement().value));
+  check_bow(bow, body.process, result);
+  result.summary["distortion_mm"] = units::length.show(largest.value);
+  result.summary["stress"]["plate_bow_mm"] = units::length.show(bow);
+  result.report.answer.insert(result.report.answer.begin(), answer.begin(), answer.end());
 }
 
 }  // namespace
@@ -116,18 +133,8 @@ void describe_stages(const std::vector<Stage>& stages, const Body& body, Result&
   }
   add_probes(stages, body, result);
 
-  const Stage& last = stages.back();
-  const std::vector<std::string>& figures = table.rows.back();
-  std::vector<std::string> answer{fmt::format("Largest distortion {}: {}, at {}. The residual stress reaches {}.",
-                                              last.text, figures[1], figures[2], figures[3])};
-  const double bow = stages[std::min<std::size_t>(1, stages.size() - 1)].snapshot.deflection();
-  answer.push_back(fmt::format("The plate is out of flat by {}.", millimetres(bow)));
-  if (!body.setup.clamps.empty() && stages.size() > 1)
-    answer.back() += fmt::format(" In the clamps, the part moves by up to {}.", table.rows.front()[1]);
-  check_bow(bow, body.process, result);
-  result.summary["distortion_mm"] = units::length.show(last.snapshot.largest_displacement().value);
-  result.summary["stress"]["plate_bow_mm"] = units::length.show(bow);
-  result.report.answer.insert(result.report.answer.begin(), answer.begin(), answer.end());
+  // The part is more distorted in later stages, so an earlier one must not pass for the answer.
+  if (result.failure.empty()) lead_with_distortion(stages, body, result);
   if (post::Plot plot = bow_plot(stages, body.process); !plot.series.empty())
     result.report.parts.emplace(result.report.parts.begin(), std::move(plot));
   result.report.parts.emplace(result.report.parts.begin(), std::move(table));

@@ -16,7 +16,8 @@ struct Stage {
 void describe_discretisation(const Body& body, const Point& cell_size, const Increments& increments, bool is_check,
                              Result& result);
 
-/// Puts the largest distortion first in the answer, and adds `stress.csv`, the figures, a table and a plot.
+/// Adds `stress.csv`, the figures, a table and a plot. Unless the result has a failure, the largest distortion comes
+/// first in its answer.
 void describe_stages(const std::vector<Stage>& stages, const Body& body, Result& result);
 
 }  // namespace lamina::distortion

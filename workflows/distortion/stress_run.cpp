@@ -1,10 +1,8 @@
 #include "workflows/distortion/stress_run.h"
 
-#include <cstring>
-
 #include "fem/distortion/grid_lines.h"
 #include "fem/thermal/monitors/point_sampler.h"
-#include "postprocess/encoding.h"
+#include "fem/thermal/saved_part.h"
 #include "postprocess/vtk_series.h"
 #include "workflows/distortion/keys.h"
 #include "workflows/distortion/stress_fields.h"
@@ -131,16 +129,14 @@ void StressRun::save_to(Json& state) const {
 std::vector<CheckpointBlock> StressRun::saved_with(std::vector<CheckpointBlock> blocks) {
   if (!active_) return blocks;
   const std::vector<SavedCell> cells = active_->solver.save(active_->heat.state().time);
-  blocks.push_back({{{"stress", active_->model.body.forest.all_cells}}, std::string(post::bytes_of(std::span(cells)))});
+  blocks.push_back({{{"stress", active_->model.body.forest.all_cells}}, thermal::pack("stress", cells).bytes});
   return blocks;
 }
 
 void StressRun::restore(const CheckpointFile& file) {
   if (!active_) return;
   file.read_blocks(is_own, [&](std::string_view bytes) {
-    std::vector<SavedCell> cells(bytes.size() / sizeof(SavedCell));
-    std::memcpy(cells.data(), bytes.data(), cells.size() * sizeof(SavedCell));
-    active_->solver.restore(cells);
+    active_->solver.restore(thermal::unpack<SavedCell>({"stress", std::string(bytes)}));
   });
   active_->solver.resume(nlohmann::json(file.state().at("stress")).get<StressState>());
 }

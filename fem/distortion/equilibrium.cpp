@@ -1,4 +1,4 @@
-#include "fem/distortion/balance.h"
+#include "fem/distortion/equilibrium.h"
 
 #include <Eigen/LU>
 #include <algorithm>
@@ -19,7 +19,7 @@ double rounded(double modulus) {
 
 }  // namespace
 
-Balance::Balance(Body& body)
+Equilibrium::Equilibrium(Body& body)
     : body_(body),
       nodal_unknowns_(body.forest.dimension * static_cast<long>(body.layout.corners())),
       halo_(solvers::unknowns_halo(body.forest)),
@@ -29,18 +29,18 @@ Balance::Balance(Body& body)
       loads_(body.points.size()),
       responses_(body.points.size()) {}
 
-std::size_t Balance::unknown(std::size_t cell, long local) const {
+std::size_t Equilibrium::unknown(std::size_t cell, long local) const {
   const Forest& forest = body_.forest;
   return forest.dimension == 3 ? 3 * forest.corners[8 * cell + local / 3] + local % 3
                                : 2 * forest.corners[4 * cell + local / 2] + local % 2;
 }
 
-double Balance::penetration(std::size_t corner) const {
+double Equilibrium::penetration(std::size_t corner) const {
   const std::size_t up = body_.forest.dimension * (body_.forest.corners[corner] + 1) - 1;
   return body_.supports.table_springs[corner] > 0 ? -(body_.displacement[up] + increment_[up]) : -1;
 }
 
-Element::Vector Balance::cell_force(std::size_t cell) {
+Element::Vector Equilibrium::cell_force(std::size_t cell) {
   const auto corners = static_cast<long>(body_.layout.corners());
   Element::Vector unknowns(nodal_unknowns_ + cells_[cell].modes.size());
   for (long i = 0; i < nodal_unknowns_; ++i) unknowns[i] = increment_[unknown(cell, i)];
@@ -60,14 +60,14 @@ Element::Vector Balance::cell_force(std::size_t cell) {
   return force;
 }
 
-double Balance::slope() const {
+double Equilibrium::slope() const {
   double sum = 0;
   for (std::size_t i = 0; i < body_.forest.owned_unknowns(); ++i) sum += residual_[i] * correction_[i];
   for (const Cell& cell : cells_) sum += cell.residual.dot(cell.correction);
   return sum;
 }
 
-Balance::Residual Balance::evaluate() {
+Equilibrium::Residual Equilibrium::evaluate() {
   std::array<double, 3> sums{};
   auto& [residual_squares, cell_squares, energy_slope] = sums;
   std::ranges::fill(residual_, 0);
@@ -89,15 +89,16 @@ Balance::Residual Balance::evaluate() {
 }
 
 // Most cells stay elastic, and keep their matrix. It is made with rounded moduli, so that a resumed run has the same.
-void Balance::update_tangent(std::size_t cell) {
+void Equilibrium::update_tangent(std::size_t cell) {
   const std::size_t corners = body_.layout.corners();
   Tangent& tangent = tangents_[cell];
   const bool flows = std::ranges::any_of(std::span(responses_).subspan(cell * corners, corners),
                                          [](const PointResponse& response) { return response.plastic_increment > 0; });
-  std::array<double, 8> moduli{};
+  std::array<double, 8> stiffnesses{};
   for (std::size_t corner = 0, point = cell * corners; corner < corners && !flows; ++corner, ++point)
-    moduli[corner] = rounded(loads_[point].elasticity.shear_modulus) + rounded(loads_[point].elasticity.bulk_modulus);
-  if (!flows && moduli == tangent.moduli) return;
+    stiffnesses[corner] = body_.volume(point) * (rounded(loads_[point].elasticity.shear_modulus) +
+                                                 rounded(loads_[point].elasticity.bulk_modulus));
+  if (!flows && stiffnesses == tangent.stiffnesses) return;
   std::array<MandelMatrix, 8> materials;
   for (std::size_t corner = 0, point = cell * corners; corner < corners; ++corner, ++point) {
     const auto [bulk, shear] = loads_[point].elasticity;
@@ -106,7 +107,7 @@ void Balance::update_tangent(std::size_t cell) {
   }
   const Element::Matrix whole = body_.element(cell).stiffness(std::span(materials).first(corners));
   const long modes = whole.rows() - nodal_unknowns_;
-  tangent.moduli = moduli;
+  tangent.stiffnesses = stiffnesses;
   tangent.inverse = whole.bottomRightCorner(modes, modes);
   tangent.inverse = tangent.inverse.inverse().eval();
   tangent.coupling = tangent.inverse.lazyProduct(whole.bottomLeftCorner(modes, nodal_unknowns_));
@@ -116,7 +117,7 @@ void Balance::update_tangent(std::size_t cell) {
   tangent.nodal.diagonal() *= 1 + floating_stiffness;
 }
 
-void Balance::add_to_system(std::size_t cell) {
+void Equilibrium::add_to_system(std::size_t cell) {
   const int dim = body_.forest.dimension;
   Element::Matrix matrix = tangents_[cell].nodal;
   for (long i = 0; i < nodal_unknowns_; ++i) {
@@ -132,7 +133,7 @@ void Balance::add_to_system(std::size_t cell) {
 }
 
 // (K_nn - K_nm K_mm⁻¹ K_mn) δ_n = r_n - K_nm K_mm⁻¹ r_m,   δ_m = K_mm⁻¹ (r_m - K_mn δ_n).
-std::optional<double> Balance::find_correction(double forcing) {
+std::optional<double> Equilibrium::find_correction(double forcing) {
   const auto clear_held = [&] {
     for (std::size_t i = 0; i < correction_.size(); ++i) correction_[i] *= body_.supports.is_held[i] != 0 ? 0 : 1;
   };
@@ -159,13 +160,13 @@ std::optional<double> Balance::find_correction(double forcing) {
   return body_.forest.communicator.sum(slope());
 }
 
-Balance::Residual Balance::move(double share) {
+Equilibrium::Residual Equilibrium::move(double share) {
   for (std::size_t i = 0; i < increment_.size(); ++i) increment_[i] -= share * correction_[i];
   for (Cell& cell : cells_) cell.modes -= share * cell.correction;
   return evaluate();
 }
 
-void Balance::commit() {
+void Equilibrium::commit() {
   std::vector<double> has_material(increment_.size());
   for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
     for (long i = 0; i < nodal_unknowns_; ++i) {
@@ -179,7 +180,7 @@ void Balance::commit() {
     body_.points[point] = body_.solid(point).after(body_.points[point], loads_[point], responses_[point]);
 }
 
-bool Balance::advance(std::span<const double> temperatures, double seconds, double tolerance) {
+bool Equilibrium::advance(std::span<const double> temperatures, double seconds, double tolerance) {
   for (auto* values : {&increment_, &residual_, &correction_}) values->assign(body_.forest.unknowns(), 0);
   const Modes none = Modes::Zero(Element::modes_in(body_.forest.dimension));
   cells_.assign(body_.forest.cells(), {none, none, none});
@@ -203,7 +204,7 @@ bool Balance::advance(std::span<const double> temperatures, double seconds, doub
   return true;
 }
 
-Point Balance::worst_place() const {
+Point Equilibrium::worst_place() const {
   struct Worst {
     double force = -1;
     Point place{};

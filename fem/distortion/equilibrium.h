@@ -7,10 +7,10 @@
 namespace lamina::distortion {
 
 /// Takes a body from one balance of forces to the next. All calls are collective.
-class Balance final : private mechanics::NonlinearSystem {
+class Equilibrium final : private mechanics::NonlinearSystem {
 public:
   /// The body must outlive this.
-  explicit Balance(Body& body);
+  explicit Equilibrium(Body& body);
 
   /// One increment that takes `seconds`, to these temperatures at the quadrature points. A point without material is
   /// born at the end if its temperature is above 0. If the forces do not come within `tolerance` of balance, it returns
@@ -29,7 +29,7 @@ private:
     Element::Matrix nodal;                                                     ///< K_nn - K_nm K_mm⁻¹ K_mn
     Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, 6, 24> coupling;  ///< K_mm⁻¹ K_mn
     Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, 6, 6> inverse;    ///< K_mm⁻¹
-    std::array<double, 8> moduli{};  ///< tells the points' moduli that it was made with; 0 if a point flowed
+    std::array<double, 8> stiffnesses{};  ///< the points' moduli times their volumes when it was made; 0 if one flowed
   };
   struct Cell {
     Modes modes, residual, correction;
