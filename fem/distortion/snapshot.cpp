@@ -178,13 +178,13 @@ Extreme Snapshot::largest_von_mises() const {
   return largest;
 }
 
-double Snapshot::range_of_rise(double up_to_height) const {
+double Snapshot::deflection_below(double height, int axis) const {
   const Motion motion = best_fit(Matrix6::Zero(), true);
   double lowest = INFINITY;
   double highest = -lowest;
   for_each_corner(true, [&](const Point& place, const Eigen::Vector3d& displacement, double /*volume*/) {
-    if (place[process_->up()] > up_to_height + thermal::length_tolerance) return;
-    const double rise = (displacement - rigid_motions(place, process_->substrate.bounds) * motion)[process_->up()];
+    if (place[process_->up()] > height + thermal::length_tolerance) return;
+    const double rise = (displacement - rigid_motions(place, process_->substrate.bounds) * motion)[axis];
     lowest = std::min(lowest, rise);
     highest = std::max(highest, rise);
   });

@@ -39,10 +39,12 @@ public:
   [[nodiscard]] Extreme largest_displacement() const;
   /// Of the means of the cells that are at least a quarter full. Slivers at a rim are not resolved.
   [[nodiscard]] Extreme largest_von_mises() const;
-  /// The highest less the lowest displacement of the substrate, upward from the place that fits it best.
-  [[nodiscard]] double deflection() const { return range_of_rise(process_->substrate.bounds.high[process_->up()]); }
-  /// The same of its bottom alone, which leaves out changes of its thickness.
-  [[nodiscard]] double bow() const { return range_of_rise(process_->substrate.bounds.low[process_->up()]); }
+  /// The greatest less the least displacement of the substrate along an axis, from the place that fits it best.
+  [[nodiscard]] double deflection(int axis) const { return deflection_below(INFINITY, axis); }
+  /// That of its bottom alone, upward.
+  [[nodiscard]] double bow() const {
+    return deflection_below(process_->substrate.bounds.low[process_->up()], process_->up());
+  }
 
 private:
   using Motion = Eigen::Matrix<double, 6, 1>;
@@ -63,7 +65,7 @@ private:
   /// The rigid motion in the null space of `restraint` that is nearest to the displacements.
   [[nodiscard]] Motion best_fit(const Eigen::Matrix<double, 6, 6>& restraint, bool only_substrate) const;
   void subtract(const Motion& motion);
-  [[nodiscard]] double range_of_rise(double up_to_height) const;
+  [[nodiscard]] double deflection_below(double height, int axis) const;
 
   const Layout* layout_;
   const Process* process_;

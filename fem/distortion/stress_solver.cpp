@@ -17,6 +17,14 @@ constexpr double running_tolerance = 2e-3;
 constexpr double final_tolerance = 1e-7;
 constexpr double small_change = 30;  // K; a third or less of what makes a held steel yield
 
+/// The substrate's least size, and its axis. A blade stands on its edge.
+std::pair<double, int> thinnest_extent(const Process& process) {
+  const auto& [low, high] = process.substrate.bounds;
+  std::pair<double, int> least{INFINITY, 0};
+  for (int a = 0; a < process.dimension; ++a) least = std::min(least, {high[a] - low[a], a});
+  return least;
+}
+
 }  // namespace
 
 StressSolver::StressSolver(Body& body, HeatSource heat)
@@ -82,8 +90,8 @@ void StressSolver::increment(const std::vector<double>& temperatures, double sec
   // Small-strain theory leaves out the stretching of a bent plate, which counts from a deflection of about its
   // thickness (Timoshenko and Woinowsky-Krieger 1959).
   Snapshot next(body_, is_cut_);
-  const double thickness = process.substrate.bounds.high[process.up()] - process.substrate.bounds.low[process.up()];
-  if (const double deflection = is_cut_ ? 0 : next.deflection(); deflection > thickness) {
+  const auto [thickness, normal] = thinnest_extent(process);
+  if (const double deflection = is_cut_ ? 0 : next.deflection(normal); deflection > thickness) {
     state_.failure = fmt::format(
         "the plate is bent by {} {}, most near {}. That is more than its thickness of {}, and large deflections "
         "are not modelled; use a thicker plate",

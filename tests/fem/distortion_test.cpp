@@ -222,6 +222,15 @@ TEST(Distortion, ElasticLayerCutFromItsPlateIsFreeOfStress) {
   EXPECT_NEAR(strip.at(solver.snapshot(), 100, 2, 0.5).displacement[0], -2e-3 * 0.05, 1e-7);
 }
 
+// A rise of 500 K across 0.5 mm bends 40 mm by α ΔT L² / (8 t) = 2 mm.
+TEST(Distortion, BladeThatBendsSidewaysByMoreThanItsThicknessIsRefused) {
+  Specimen blade(block(3, {40, 0.5, 4}, {"mechanics.cell_size=" + millimetres(3, 5, 0.25, 1)}));
+  blade.heat([](const Point& p) { return 300 + 1e6 * p[1]; });
+  StressSolver solver(blade.body, {});
+  solver.release();
+  EXPECT_THAT(solver.state().failure, testing::ContainsRegex("bent by (2|2\\.0.|1\\.9.) mm .*thickness of 0.5 mm"));
+}
+
 TEST(DistortionOnRanks, ReleasedPartHasNoForceOrMomentAcrossAnySection) {
   Specimen plate(block(3, {24, 8, 4},
                        {"substrate.material=" + alloy("yield_stress = '200 MPa'"),
