@@ -180,7 +180,7 @@ Case case_to_simulate(const Campaign& campaign, std::size_t index) {
   const Case input = test.loaded_to(with_card(test.specimen, campaign.card, "the fit"), last,
                                     read_specimen(test.specimen).dimension() == 3 ? 40 : 200);
   std::vector<double> places = input.numbers(keys::displacements);
-  const double step = places.back() - places[places.size() - 2];
+  const double step = places.at(places.size() - 1) - places.at(places.size() - 2);
   while (campaign.card.fails() && test.break_travel > 0 && places.back() < 2 * last)
     places.push_back(places.back() + step);
   return input.with(keys::displacements.name, places);
