@@ -7,7 +7,7 @@ add_executable(lamina_tests
   fem/element_test.cpp fem/tensile_test.cpp fem/thermal_test.cpp fem/thermal_benchmarks_test.cpp fem/path_test.cpp
   fem/tensile_limits_test.cpp
   fem/gcode_test.cpp fem/path_trials_test.cpp fem/path_layers_test.cpp fem/path_tables_test.cpp fem/substrate_test.cpp
-  core/ranks_test.cpp fem/halo_test.cpp fem/thermal_levels_test.cpp fem/thermal_parts_test.cpp fem/thermal_monitors_test.cpp fem/thermal_trials_test.cpp fem/thermal_process_test.cpp workflows/features_test.cpp
+  core/ranks_test.cpp fem/halo_test.cpp fem/thermal_levels_test.cpp fem/thermal_parts_test.cpp fem/thermal_monitors_test.cpp fem/thermal_trials_test.cpp fem/thermal_process_test.cpp workflows/thermal_restart_test.cpp workflows/features_test.cpp
   fem/distortion_test.cpp workflows/distortion_test.cpp
   fem/material_test.cpp fem/mechanics_test.cpp
   surrogate/surrogate_test.cpp

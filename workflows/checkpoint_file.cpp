@@ -117,6 +117,9 @@ void CheckpointFile::write(const std::filesystem::path& file, const std::string&
     bytes += checksum(bytes);
     bytes.insert(0, first_line(bytes.size()));
   }
+  std::size_t size = bytes.size();
+  for (const CheckpointBlock& block : blocks) size += block.bytes.size();
+  bytes.reserve(size);
   for (const CheckpointBlock& block : blocks) bytes += block.bytes;
   if (all.empty()) {
     ranks.on_root([&] { write_file(file, bytes); });
