@@ -1,5 +1,5 @@
 # precompile(TARGET [HEADER...]) parses the common headers, and those, once for all of the target's files. That halves
-# the time to build. tools/lint reads each file without them, and so finds a missing include.
+# the time to build.
 function(precompile target)
   target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory>
     <numeric> <optional> <ranges> <span> <sstream> <string> <unordered_map> <variant> <vector> <fmt/format.h> ${ARGN})

@@ -7,10 +7,9 @@ namespace {
 
 constexpr double capacity = 8000 * 500 * 20 * 10 * 4e-9;
 constexpr double bottom = 200e-6;
+const std::string alloy = "{density='8000 kg/m^3', conductivity='4000 W/mK', specific_heat='500 J/kgK', emissivity=0}";
 
 Case block(const std::vector<std::string>& settings) {
-  const std::string alloy =
-      "{density='8000 kg/m^3', conductivity='4000 W/mK', specific_heat='500 J/kgK', emissivity=0}";
   return changed(
       thermal_case(
           "", {"dimension=3", "substrate={size=['20 mm', '10 mm', '4 mm'], initial_temperature='1300 K'}",
@@ -74,10 +73,8 @@ TEST(ThermalProcessOnRanks, LayersWaitForTheInterpassTemperatureAndAtLeastTheirO
   // Each layer adds a quarter of the block's first capacity at 1300 K.
   for (const int levels : {0, 2}) {
     const Case input = block({"deposit={layer_height='1 mm', bead_width='10 mm', feed_temperature='1300 K'}",
-                              "deposit.material={density='8000 kg/m^3', conductivity='4000 W/mK', specific_heat='500 "
-                              "J/kgK', emissivity=0}",
-                              "path.layers=4", "path.idle_time=11s", "path.interpass_temperature=600K",
-                              fmt::format("mesh.levels={}", levels)})
+                              "deposit.material=" + alloy, "path.layers=4", "path.idle_time=11s",
+                              "path.interpass_temperature=600K", fmt::format("mesh.levels={}", levels)})
                            .without("end_time");
     const Deposition run(input, Communicator::world());
     const auto layers = columns_of(run.result.files.at("layers.csv"));

@@ -15,11 +15,11 @@ DofMap::DofMap(const IndexBox& nodes, int dimension, std::size_t alloys)
       roles_(length_ + sweep_padding) {}
 
 Index DofMap::node(std::int32_t dof) const {
-    const int across = box_.end[1] - box_.first[1];
+  const int across = box_.end[1] - box_.first[1];
   const auto key = static_cast<int>(lines_[dof / length_].key);
   const int per_alloy = across * (box_.end[2] - box_.first[2]);
   const int line = key < per_alloy ? key : key - per_alloy;
-return {box_.first[0] + dof % length_ - 1, box_.first[1] + line % across, box_.first[2] + line / across};
+  return {box_.first[0] + dof % length_ - 1, box_.first[1] + line % across, box_.first[2] + line / across};
 }
 
 std::int32_t DofMap::set(const Index& node, std::size_t alloy, Role role) {
