@@ -40,6 +40,18 @@ struct FiniteVolume {
   [[nodiscard]] std::size_t alloy() const { return volume[0] > 0 ? 0 : 1; }
 };
 
+/// What a parabola adds to a profile along one axis, at the distance d from the centre: s d + c (d² - L² / 12).
+struct Bend {
+  float slope = 0;
+  float curvature = 0;
+  float length = 0;  ///< L, of the material
+
+  [[nodiscard]] double at(double distance) const {
+    const double d = std::clamp<double>(distance, -length / 2, length / 2);
+    return slope * d + curvature * (d * d - length * length / 12);
+  }
+};
+
 struct Block {
   /// Its children work, it stands for them, or a block above stands for it.
   enum class State : std::uint8_t { open, leaf, covered };
@@ -58,6 +70,15 @@ struct Block {
   std::array<float, 2> conductance{};
   std::array<std::int32_t, 2> unknown{};
   int pace = 0;
+  /// Where the limiter flattens the profile, at an open face or an extremum. They serve for reading, not for opening.
+  std::array<Bend, 3> bends{};
+
+  /// In a leaf, of `sum.alloy()`.
+  [[nodiscard]] double enthalpy_at(const Point& point) const {
+    double enthalpy = sum.now.moved(sum.centre, point).enthalpy[sum.alloy()];
+    for (int a = 0; a < 3; ++a) enthalpy += bends[a].at(point[a] - sum.centre[a]);
+    return std::max(enthalpy, 0.0);
+  }
 };
 
 /// Adds up the children of a block.

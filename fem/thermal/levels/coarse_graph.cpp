@@ -30,6 +30,12 @@ void find_slope(Block& block, const std::array<float, 6>& inflow, const Box& box
     const double above = area_above > 0 ? inflow[2 * a + 1] / area_above : 0;
     block.steepest[a] = static_cast<float>(std::max(std::abs(below), std::abs(above)));
     const double slope = sum.now.slope[a] = limited_slope(below, above, area_below > 0, area_above > 0);
+    block.bends[a] = {};
+    if (below * above <= 0 && below != above) {
+      const double length = (sum.volume[0] + sum.volume[1]) / std::max(area_below, area_above);
+      block.bends[a] = {static_cast<float>((below + above) / 2 - slope),
+                        static_cast<float>((above - below) / (2 * length)), static_cast<float>(length)};
+    }
     fall += slope * (sum.centre[a] - (slope > 0 ? box.low[a] : box.high[a]));
   }
   const double least =
@@ -257,7 +263,9 @@ void CoarseGraph::synchronise(const BlockTree& tree) {
       std::ranges::transform(inflow, inflow_[block->unknown[alloy]], inflow.begin(), std::plus{});
     }
     find_slope(*block, inflow, tree.box(block->place));
-    if (sum.now.enthalpy[sum.alloy()] > block->peak.enthalpy[sum.alloy()]) block->peak = sum.now;
+    if (sum.now.enthalpy[sum.alloy()] <= block->peak.enthalpy[sum.alloy()]) continue;
+    block->peak = sum.now;
+    for (int a = 0; a < 3; ++a) block->peak.slope[a] += block->bends[a].slope;
   }
 }
 

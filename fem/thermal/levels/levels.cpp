@@ -146,6 +146,7 @@ void Levels::become_leaf(Block& block, const FiniteVolume& sum) {
   block.sum = sum;
   block.state = State::leaf;
   block.steepest = {};
+  block.bends = {};
   if (history) history->begin(block);
 }
 

@@ -31,8 +31,7 @@ void RestingHistory::follow(Block& leaf, double time) {
   leaf.last_shown = leaf.last_seen;
   tree_.nodes(leaf.place).for_each([&](const Index& node) {
     if (has_material(cells_, node, mesh_.dimension))
-      history_.look_at(
-          node, table.temperature(sum.now.moved(sum.centre, mesh_.lattice.point(node)).enthalpy[sum.alloy()]), time);
+      history_.look_at(node, table.temperature(leaf.enthalpy_at(mesh_.lattice.point(node))), time);
   });
 }
 

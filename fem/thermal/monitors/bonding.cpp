@@ -46,7 +46,7 @@ Bonding::Bonding(const Mesh& mesh, const Process& process)
       is_bonded_(contacts_.contacts.size()),
       tallies_(contacts_.beads.size()),
       molten_(mesh.lattice.all_cells().end) {
-  for (std::uint32_t number = 0; number < contacts_.contacts.size(); ++number) {
+  for (auto number = static_cast<std::uint32_t>(contacts_.contacts.size()); number-- > 0;) {
     const BeadContact& contact = contacts_.contacts[number];
     if (contact.kind != Kind::slot)
       open_[molten_.tile_of(CellPlace(mesh.lattice, contact.place).cell).first].push_back(number);
@@ -64,17 +64,22 @@ void Bonding::bond_contacts(const Moment& moment, const PoolWindow& window, std:
   molten_.for_each_tile(cells, [&](const IndexBox& tile) {
     const auto open = open_.find(tile.first);
     if (open == open_.end()) return;
-    std::erase_if(open->second, [&](std::uint32_t number) {
+    std::vector<std::uint32_t>& numbers = open->second;
+    const auto laid = std::ranges::partition_point(numbers, [&](std::uint32_t number) {
       const BeadContact& contact = contacts_.contacts[number];
-      if (contact.pass > pass || (contact.pass == pass && contact.along > laid_until) || !near.holds(contact.place))
-        return false;
+      return contact.pass > pass || (contact.pass == pass && contact.along > laid_until);
+    });
+    const auto bonds = [&](std::uint32_t number) {
+      const BeadContact& contact = contacts_.contacts[number];
+      if (!near.holds(contact.place)) return false;
       const bool is_first_layer = process.path.passes()[contact.pass].layer == 0 && contact.kind == Kind::below;
       const double level = is_first_layer ? of_both : of_deposit;
       const CellPlace place(mesh_.lattice, contact.place);
       if (reaches(place.cell, level, window) && CellTemperature(place, window, mesh_.lattice)(place.share) > level)
         is_bonded_[number] = 1;
       return is_bonded_[number] != 0;
-    });
+    };
+    numbers.erase(std::remove_if(laid, numbers.end(), bonds), numbers.end());
   });
 }
 

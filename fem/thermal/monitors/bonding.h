@@ -58,7 +58,7 @@ private:
 
   const Mesh& mesh_;
   BeadContacts contacts_;
-  IndexTable<std::vector<std::uint32_t>> open_;  ///< contacts, by the first cell of their tile
+  IndexTable<std::vector<std::uint32_t>> open_;  ///< contacts, the latest first, by the first cell of their tile
   std::vector<std::uint8_t> is_bonded_;
   std::vector<Tally> tallies_;   ///< for each bead
   Tiles<std::uint64_t> molten_;  ///< for each cell of the substrate, a bit for each of 64 sample points

@@ -245,9 +245,7 @@ double HeatField::temperature(const Index& node) const {
   const Block* leaf = levels ? levels->leaf_over(node) : nullptr;
   if (leaf == nullptr || leaf->sum.is_empty() || !has_material(part.cells, node, process_.dimension))
     return TimeSeries::unseen;
-  const FiniteVolume& sum = leaf->sum;
-  return fine.tables[sum.alloy()].temperature(
-      sum.now.moved(sum.centre, mesh_.lattice.point(node)).enthalpy[sum.alloy()]);
+  return fine.tables[leaf->sum.alloy()].temperature(leaf->enthalpy_at(mesh_.lattice.point(node)));
 }
 
 void HeatField::read(std::span<const Index> nodes, std::span<double> temperatures) {
