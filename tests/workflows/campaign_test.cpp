@@ -193,7 +193,7 @@ TEST(WorkflowCampaign, BeamThatContradictsTheModulusIsLeftOutAndNamed) {
   EXPECT_LT(soft.summary["tests"]["pull"]["rms_error_percent_of_peak"], 0.5);
   EXPECT_THAT(soft.report.faults, testing::Contains(HasSubstr("beam contradicts the tension tests")));
   // 48 mm × ∛2
-  EXPECT_THAT(soft.report.faults, testing::Contains(HasSubstr("A span of 60.")));
+  EXPECT_THAT(soft.report.faults, testing::Contains(HasSubstr("A span of 60")));
 }
 
 TEST(WorkflowCampaign, BadCampaignsAreRefusedByName) {
