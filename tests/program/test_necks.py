@@ -21,6 +21,7 @@ class Necks(ProgramTest):
         """The section is a diameter, or a width and a thickness."""
         self.lamina("tensile", "calibrate", file, *options, "-o", "card", "--overwrite")
         summary = self.summary("card")
+        self.assertLess(summary["rms_error_percent_of_peak"], 1.5)
         specimen = summary["specimens"][0]
         travel, force = numpy.genfromtxt(self.folder / "card" / "fit.csv", delimiter=",", skip_header=1, usecols=(4, 5)).T
         last = 0.9 * specimen["elongation_at_break_percent"] / 100 * specimen["length_mm"]

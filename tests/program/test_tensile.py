@@ -34,7 +34,7 @@ class Cards(ProgramTest):
         return error
 
     def test_synthetic_curve(self):
-        self.lamina("tensile", "calibrate", CURVE, "-o", "synthetic")
+        self.lamina("tensile", "calibrate", CURVE, "--until", "peak", "-o", "synthetic")
         travel, force = numbers(CURVE, (0, 1), ",")
         self.assertLess(self.error_in_calculix("synthetic", travel / 50, force * 1000 / 78.54), 0.2)
 
@@ -54,9 +54,13 @@ class Cards(ProgramTest):
                 ("abs_p1.txt", ABS_1, (0, 1), "\t", 122.4, 12.6 * 3.25, 0.9), ("abs_p2.txt", abs_2, (0, 1), "\t", 122.4, 12.56 * 3.22, 0.9),
                 ("petg_printed_noheader.csv", petg, (1, 0), ",", 100, 39, 0.9), ("steel_42crmos4_46NT71.csv", [], (4, 5), "\t", 1, 1, 0.2),
                 ("al_6061_instron.csv", [], (3, 2), ",", 1, 39.7035, 0.2)]:
-            self.lamina("tensile", "calibrate", MEASURED / name, *options, "-o", name)
+            self.lamina("tensile", "calibrate", MEASURED / name, *options, "--until", "break" if name == "abs_p1.txt" else "peak", "-o", name)
             travel, force = numbers(MEASURED / name, columns, separator)
             self.assertLess(self.error_in_calculix(name, travel / length, force / area), limit)
+        # A polymer's neck is fitted too, and its strain is not called measured.
+        self.assertLess(self.summary("abs_p1.txt")["rms_error_percent_of_peak"], 1.5)
+        self.assertLess(self.summary("abs_p1.txt")["last_measured_plastic_strain"], 0.02)
+        self.assertIn("SIMULATED", (self.folder / "abs_p1.txt" / "card.k").read_text())
 
 
 class SecondPeak(ProgramTest):
