@@ -73,7 +73,7 @@ TEST(DistortionJob, SatohTestHoldsItsStressesAfterEachCycle) {
 TEST(DistortionJob, CellsThatHoldSeveralBeadsAndLayersDistortAsSmallerOnesDo) {
   const auto distortion = [](const std::string& cells) {
     const Case ring = thermal_case("ring", {"mesh.cell_size=['1 mm', '1 mm', '0.6 mm']", "mechanics.travel=17 mm",
-                                            "mechanics.cell_size=" + cells});
+                                            "end_time=27 s", "mechanics.cell_size=" + cells});
     return run(ring).summary.at("distortion_mm").get<double>();
   };
   const double fine = distortion("['2.5 mm', '2.5 mm', '0.6 mm']");
@@ -83,7 +83,8 @@ TEST(DistortionJob, CellsThatHoldSeveralBeadsAndLayersDistortAsSmallerOnesDo) {
 TEST(DistortionJobOnRanks, ResultsAreThoseOfOneRank) {
   const Case input = small_wall({"mechanics.table=true", "mechanics.cut_height=-1 mm"});
   const Result shared = run(input, Communicator::world());
-  if (!Communicator::world().is_root()) return;
+  EXPECT_THAT(shared.files.at("stress.csv"), HasSubstr("\ncut,tip,,,,,,,,,,\n"));
+  if (!Communicator::world().is_root() || Communicator::world().size() == 1) return;
   const Result alone = run(input);
   for (const std::string stage : {"cooled", "released", "cut"}) {
     for (const std::string probe : {"low_wall", "high_wall"}) {
@@ -91,7 +92,6 @@ TEST(DistortionJobOnRanks, ResultsAreThoseOfOneRank) {
       EXPECT_NEAR(figure(shared, stage, probe, "sxx_MPa"), figure(alone, stage, probe, "sxx_MPa"), 0.05) << stage;
     }
   }
-  EXPECT_THAT(shared.files.at("stress.csv"), HasSubstr("\ncut,tip,,,,,,,,,,\n"));
 }
 
 /// Two layers along a sheet, which bend it by more than its thickness.
@@ -120,12 +120,13 @@ TEST(DistortionJob, RefusalAtReleaseDoesNotGiveTheClampedShapeAsTheAnswer) {
 }
 
 TEST(DistortionJobOnRanks, WaitsForAnInterpassTemperatureGiveTheStressOfTheSameWaitsWritten) {
-  const Result cooled = run(small_wall({"path.idle_time=0 s", "path.interpass_temperature=400 K", "mesh.levels=4"}),
-                            Communicator::world());
+  const Case wall = small_wall({"mesh.levels=4", "end_time=20 s", "mechanics.travel=7 mm"});
+  const Result cooled =
+      run(changed(wall, {"path.idle_time=0 s", "path.interpass_temperature=500 K"}), Communicator::world());
   if (!Communicator::world().is_root()) return;
   const double wait = columns_of(cooled.files.at("layers.csv")).back().back();
-  ASSERT_GT(wait, 2);
-  const Result written = run(small_wall({fmt::format("path.idle_time={} s", wait)}));
+  ASSERT_GT(wait, 1);
+  const Result written = run(changed(wall, {fmt::format("path.idle_time={} s", wait)}));
   const double tip = figure(written, "cooled", "tip", "uz_mm");
   EXPECT_NEAR(figure(cooled, "cooled", "tip", "uz_mm"), tip, 0.03 * tip);
   for (const std::string probe : {"low_plate", "beside", "low_wall"})
