@@ -8,6 +8,7 @@
 
 #include <ctime>
 #include <functional>
+#include <numeric>
 
 #include "core/choice.h"
 #include "surrogate/backend.h"
@@ -35,7 +36,14 @@ double seconds_of(const std::function<void()>& step) {
 double time_lamina(const Layers& layers, const std::vector<float>& weights, const at::Tensor& batch) {
   const auto network = backend().make_network(layers, batch.size(0), "cpu");
   std::copy(weights.begin(), weights.end(), network->weights());
-  std::copy_n(batch.t().contiguous().data_ptr<float>(), batch.numel(), network->inputs());
+  std::vector<std::size_t> rows(batch.size(0));
+  std::iota(rows.begin(), rows.end(), 0);
+  network->load({layers.front().inputs,
+                 1,
+                 {batch.data_ptr<float>(), batch.data_ptr<float>() + batch.numel()},
+                 std::vector<float>(rows.size()),
+                 {}},
+                rows);
   float* gradient = nullptr;
   fmt::print("lamina_gradient {}\n", seconds_of([&] {
                (void)network->forward(nullptr);

@@ -1,6 +1,7 @@
 # All that calls LibTorch. See backend.h.
 add_library(lamina_libtorch SHARED
-  libtorch/activation.cpp libtorch/backend.cpp libtorch/network.cpp libtorch/script.cpp libtorch/soap.cpp)
+  libtorch/activation.cpp libtorch/autograd_network.cpp libtorch/backend.cpp libtorch/device.cpp libtorch/network.cpp
+  libtorch/script.cpp libtorch/soap.cpp libtorch/user_module.cpp)
 target_link_libraries(lamina_libtorch PRIVATE lamina_core nlohmann_json::nlohmann_json torch)
 target_link_options(lamina_libtorch PRIVATE LINKER:--exclude-libs,ALL)
 # Clang, and so clang-tidy, parses LibTorch 1.13 only as C++17.

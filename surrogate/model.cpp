@@ -55,7 +55,10 @@ Model Model::load(const std::filesystem::path& folder, std::string_view problem,
     throw input_error("{} is damaged or belongs to another model; copy the whole folder, or train it again",
                       (folder / "network.pt").string());
   }
-  return {description["argument_count"].get<std::size_t>(), backend().deserialise(bytes)};
+  const Backend& libtorch = backend();
+  std::shared_ptr<Script> script;
+  at_place((folder / "network.pt").string(), [&] { script = libtorch.deserialise(bytes); });
+  return {description["argument_count"].get<std::size_t>(), script};
 }
 
 }  // namespace lamina::surrogate

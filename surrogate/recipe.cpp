@@ -3,13 +3,20 @@
 #include <cmath>
 #include <limits>
 
+#include "core/files.h"
 #include "surrogate/activation.h"
 #include "surrogate/initialiser.h"
 #include "surrogate/optimiser.h"
 #include "surrogate/scaling.h"
 
 namespace lamina::surrogate {
+
+const Key keys::user_module = Key::of_kind(Key::Kind::path, "training.module",
+                                           "A TorchScript network of your own, to train in place of lamina's.");
+
 namespace {
+
+constexpr std::size_t largest_module = 1U << 28U;
 
 struct LayerKeys {
   LayerKeys(const std::string& prefix, const std::string& which)
@@ -45,11 +52,12 @@ const Key epochs =
         .positive(1e6);
 const Key effort =
     Key::quantity("training.effort", units::share, "Scales the steps or the epochs.").positive(1000).otherwise("100 %");
-const Key device =
-    Key::choice("training.device",
-                {{"auto", "a GPU if LibTorch finds one"}, {"cpu", "the rank's core"}, {"cuda", "an NVIDIA GPU"}},
-                "Where the network runs while it learns.")
-        .otherwise("auto");
+const Key device = Key::choice("training.device",
+                               {{"auto", "the CPU, since the CUDA path has never been run"},
+                                {"cpu", "the rank's core"},
+                                {"cuda", "an NVIDIA GPU"}},
+                               "Where the network runs while it learns.")
+                       .otherwise("auto");
 
 Key preset_key(const std::vector<Preset>& presets) {
   return Key::choice("training.recipe", choices_of(presets),
@@ -57,10 +65,24 @@ Key preset_key(const std::vector<Preset>& presets) {
       .otherwise(std::string(presets.front().name));
 }
 
+/// The keys that shape lamina's own network.
+std::vector<Key> layer_keys() {
+  return {depth,       first.width,      first.activation,  first.initialiser, first.dropout, output_initialiser,
+          later.width, later.activation, later.initialiser, later.dropout};
+}
+
+std::shared_ptr<const ModuleFile> read_module(const Case& input) {
+  const std::filesystem::path path = input.text(keys::user_module);
+  ModuleFile file{input.origin(keys::user_module), path.filename(), {}};
+  at_place(file.origin + ": " + keys::user_module.name, [&] { file.bytes = read_file(path, largest_module); });
+  return std::make_shared<const ModuleFile>(std::move(file));
+}
+
 }  // namespace
 
 std::vector<Key> recipe_keys(const std::vector<Preset>& presets) {
   return {preset_key(presets),
+          keys::user_module,
           depth,
           first.width,
           first.activation,
@@ -86,6 +108,10 @@ std::vector<Key> recipe_keys(const std::vector<Preset>& presets) {
 Case with_preset(const Case& input, const std::vector<Preset>& presets) {
   if (input.has(steps) && input.has(epochs))
     throw input.error(epochs, "training.steps is given too; remove one of them");
+  for (const Key& key : layer_keys()) {
+    if (input.has(key) && input.has(keys::user_module))
+      throw input.error(key, "this shapes lamina's own network, and training.module replaces that; remove one of them");
+  }
   const Preset& preset = choose(presets, input.text(preset_key(presets)));
   Case base = Case(input.schema()).with_toml("[training]\n" + preset.toml, preset.name);
   if (input.has(steps)) base = base.without(epochs.name);
@@ -103,6 +129,7 @@ Recipe read_recipe(const Case& input) {
                              input.number_or(pick(&LayerKeys::dropout), 0)});
   }
   recipe.output_initialiser = input.text(output_initialiser);
+  if (input.has(keys::user_module)) recipe.module = read_module(input);
   recipe.scaling = input.text(scaling);
   recipe.optimiser = input.text(optimiser);
   recipe.rate = input.number_or(rate, choose(optimisers(), recipe.optimiser).default_rate);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/case.h"
 #include "surrogate/layer.h"
+#include "surrogate/module_file.h"
 
 namespace lamina::surrogate {
 
@@ -16,6 +18,10 @@ struct Preset {
   std::string toml;
 };
 
+namespace keys {
+extern const Key user_module;
+}
+
 /// The keys that shape a network and its training. `training.recipe` chooses among `presets`; the first is the default.
 [[nodiscard]] std::vector<Key> recipe_keys(const std::vector<Preset>& presets);
 
@@ -23,6 +29,7 @@ struct Preset {
 struct Recipe {
   Layers hidden;  ///< their `inputs` are not set
   std::string output_initialiser;
+  std::shared_ptr<const ModuleFile> module;  ///< if there is one, it takes the place of those two
   std::string scaling;
   std::string optimiser;
   double rate = 0;

@@ -9,6 +9,8 @@ namespace {
 
 using Rows = Eigen::Map<const Eigen::MatrixXf>;  // a column for each row
 
+constexpr Eigen::Index most_components = 16;
+
 Eigen::Map<Eigen::VectorXd> as_vector(std::vector<double>& values) {
   return {values.data(), static_cast<Eigen::Index>(values.size())};
 }
@@ -60,7 +62,6 @@ Scaling joint(const Rows& rows, double count, const Communicator& communicator) 
 
 /// Principal components: scaled = Λ^(−1/2) Uᵀ (raw − mean), where U Λ Uᵀ is the covariance.
 Scaling whitened(const Rows& rows, double count, const Communicator& communicator) {
-  constexpr Eigen::Index most_components = 16;
   Scaling scaling = centred(rows, count, communicator);
   const Eigen::MatrixXd offsets = rows.cast<double>().colwise() - as_vector(scaling.centre);
   Eigen::MatrixXd covariance = offsets * offsets.transpose() / count;
@@ -84,6 +85,7 @@ struct Method {
   std::string_view text;
   Scaling (*fit)(const Rows&, double count, const Communicator&);
   std::string_view for_outputs;
+  std::size_t most_values = std::numeric_limits<std::size_t>::max();
 };
 
 const std::vector<Method>& methods() {
@@ -91,7 +93,7 @@ const std::vector<Method>& methods() {
       {"standard", "each input to a mean of 0 and a variance of 1", standard, "standard"},
       {"min-max", "each input to the range from 0 to 1", min_max, "min-max"},
       {"joint", "all inputs together to the range from 0 to 1", joint, "min-max"},
-      {"whitened", "up to 16 principal components, each with a variance of 1", whitened, "standard"},
+      {"whitened", "up to 16 principal components, each with a variance of 1", whitened, "standard", most_components},
   };
   return table;
 }
@@ -113,8 +115,18 @@ void Scaling::apply(std::vector<float>& rows) const {
   rows.resize(written);
 }
 
+void Scaling::pad(std::size_t count) {
+  if (count <= factors.size()) return;
+  factors.resize(count);
+  basis.resize(count * centre.size());
+}
+
 std::vector<Choice> scaling_choices() { return choices_of(methods()); }
 std::string_view output_scaling_for(std::string_view name) { return choose(methods(), name).for_outputs; }
+
+std::size_t most_scaled_values(std::string_view name, std::size_t width) {
+  return std::min(width, choose(methods(), name).most_values);
+}
 
 Scaling fit_scaling(std::string_view name, const std::vector<float>& rows, std::size_t width,
                     const Communicator& communicator) {

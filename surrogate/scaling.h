@@ -16,11 +16,16 @@ struct Scaling {
 
   /// Scales rows of raw values, which may leave fewer values in each.
   void apply(std::vector<float>& rows) const;
+  /// Adds scaled values that are always zero, up to `count`.
+  void pad(std::size_t count);
 };
 
 [[nodiscard]] std::vector<Choice> scaling_choices();
 /// The scaling that the outputs get beside this one of the inputs.
 [[nodiscard]] std::string_view output_scaling_for(std::string_view name);
+
+/// The most values that the scaling of that name leaves of `width`.
+[[nodiscard]] std::size_t most_scaled_values(std::string_view name, std::size_t width);
 
 /// The scaling of that name for all ranks' rows of `width` values.
 [[nodiscard]] Scaling fit_scaling(std::string_view name, const std::vector<float>& rows, std::size_t width,

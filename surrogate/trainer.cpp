@@ -40,10 +40,10 @@ public:
 
   [[nodiscard]] std::size_t epoch_length() const { return rows_.size(); }
 
-  void take(std::size_t position, std::vector<std::uint32_t>& batch) {
+  void take(std::size_t position, std::vector<std::size_t>& batch) {
     std::size_t epoch = position / rows_.size();
     std::size_t place = position % rows_.size();
-    for (std::uint32_t& row : batch) {
+    for (std::size_t& row : batch) {
       if (order_.empty() || epoch != epoch_) shuffle(epoch);
       row = order_[place];
       if (++place < rows_.size()) continue;
@@ -66,17 +66,10 @@ private:
 
 /// Runs the rows through the network, and leaves the gradient of their mean loss, over `ranks`, in its outputs.
 /// Returns that loss: Huber's (1964), c (2 e − c) / (2 δ) for an error e with c = clamp(e, ±δ); or e² for δ = ∞.
-double evaluate(Network& network, const Dataset& data, const std::vector<std::uint32_t>& rows, const Recipe& recipe,
+double evaluate(Network& network, const Dataset& data, const std::vector<std::size_t>& rows, const Recipe& recipe,
                 int ranks, Random* dropout) {
   const std::size_t batch = rows.size();
-  float* inputs = network.inputs();
-  for (std::size_t b = 0; b < batch; ++b) {
-    const std::size_t ahead = rows[std::min(b + 16, batch - 1)];
-    __builtin_prefetch(&data.x[ahead * data.inputs]);
-    __builtin_prefetch(&data.x[(ahead + 1) * data.inputs - 1]);
-    __builtin_prefetch(&data.y[ahead * data.outputs]);
-    for (std::size_t i = 0; i < data.inputs; ++i) inputs[i * batch + b] = data.x[rows[b] * data.inputs + i];
-  }
+  network.load(data, rows);
   float* outputs = network.forward(dropout);
   const auto knee = static_cast<float>(recipe.smooth_within);
   const double share = (std::isfinite(knee) ? 0.5 / knee : 1) / static_cast<double>(batch * data.outputs * ranks);
@@ -96,11 +89,10 @@ double evaluate(Network& network, const Dataset& data, const std::vector<std::ui
 double sampled_loss(Network& network, const Dataset& data, std::size_t batch, const Recipe& recipe,
                     const Communicator& team) {
   const std::size_t batches = (std::min<std::size_t>(data.rows(), 4096) + batch - 1) / batch;
-  std::vector<std::uint32_t> rows(batch);
+  std::vector<std::size_t> rows(batch);
   std::vector<double> sums{0, static_cast<double>(batches)};
   for (std::size_t k = 0; k < batches; ++k) {
-    for (std::size_t b = 0; b < batch; ++b)
-      rows[b] = static_cast<std::uint32_t>((k * batch + b) * data.rows() / (batches * batch));
+    for (std::size_t b = 0; b < batch; ++b) rows[b] = (k * batch + b) * data.rows() / (batches * batch);
     sums[0] += evaluate(network, data, rows, recipe, 1, nullptr);
   }
   team.sum(sums);
@@ -113,40 +105,61 @@ double rate_at(const Recipe& recipe, long step, long steps) {
   return recipe.anneals ? recipe.rate * std::min(done / 0.02, (1 - done) / 0.98) : recipe.rate;
 }
 
-/// Fits the scalings to the training rows, applies them to both sets, and lays the network out for what they leave.
+/// Fits the scalings to the training rows, and applies them to both sets.
 TrainedNetwork prepare(const Recipe& recipe, Dataset& training, Dataset& validation, const Communicator& team) {
   TrainedNetwork network{fit_scaling(recipe.scaling, training.x, training.inputs, team),
                          fit_scaling(output_scaling_for(recipe.scaling), training.y, training.outputs, team),
                          {},
                          {}};
+  // A module's width is fixed before anyone knows how many principal components the rows have.
+  if (recipe.module) network.inputs.pad(most_scaled_values(recipe.scaling, training.inputs));
   for (Dataset* data : {&training, &validation}) {
     network.inputs.apply(data->x);
     network.outputs.apply(data->y);
     data->inputs = network.inputs.factors.size();
   }
-  network.layers = recipe.layers(training.inputs, training.outputs);
   return network;
 }
 
-TrainingState first_state(const Layers& layers, const TrainingRun& run) {
-  if (run.start.step > 0) return run.start;
-  TrainingState state;
-  state.weights = initial_weights(layers, run.random.fork("weights"));
-  state.optimiser.resize(choose(optimisers(), run.recipe.optimiser).state_size(layers));
-  return state;
+/// With its first weights.
+std::unique_ptr<Network> network_for(const Recipe& recipe, std::size_t inputs, std::size_t outputs, std::size_t batch,
+                                     Random random) {
+  if (!recipe.module) {
+    auto network = backend().make_network(recipe.layers(inputs, outputs), batch, recipe.device);
+    std::ranges::copy(initial_weights(network->layers(), random), network->weights());
+    return network;
+  }
+  auto network = backend().make_network(*recipe.module, inputs, outputs, batch, recipe.device);
+  constexpr std::size_t longest_side = 4096;  // SOAP factorises a square matrix for each side
+  for (const Layer& matrix : network->layers()) {
+    if (recipe.optimiser == "soap" && std::max(matrix.inputs, matrix.outputs) > longest_side)
+      throw recipe.module->error(
+          "has a parameter with a side of more than {}, too many for SOAP; set "
+          "training.optimiser to adam",
+          longest_side);
+  }
+  return network;
+}
+
+/// Like PyTorch's DistributedDataParallel, all ranks take the root's.
+void share_statistics(Network& network, std::vector<float>& statistics, const Communicator& team) {
+  statistics = network.statistics();
+  if (statistics.empty()) return;
+  if (!team.is_root()) std::ranges::fill(statistics, 0);
+  team.reduce(statistics.data(), statistics.size(), MPI_SUM);
+  network.set_statistics(statistics);
 }
 
 /// Minibatch descent on scaled rows. The ranks of the team share each batch and sum their gradients.
 class Descent {
 public:
-  Descent(const Layers& layers, const Dataset& training, const TrainingRun& run, const Communicator& team)
-      : layers_(layers),
-        training_(training),
+  Descent(const Dataset& training, const TrainingRun& run, const Communicator& team)
+      : training_(training),
         recipe_(run.recipe),
         team_(team),
         optimiser_(choose(optimisers(), recipe_.optimiser)),
         batch_((recipe_.batch + team.size() - 1) / team.size()),
-        network_(backend().make_network(layers, batch_.size(), recipe_.device)),
+        network_(network_for(recipe_, training.inputs, training.outputs, batch_.size(), run.random.fork("weights"))),
         stream_(training, run.random.fork("order").fork(team.rank())),
         dropouts_(run.random.fork("dropout").fork(team.rank())),
         steps_per_epoch_(team.sum(static_cast<double>(stream_.epoch_length())) /
@@ -154,14 +167,28 @@ public:
         steps_(recipe_.epochs > 0 ? std::lround(std::ceil(recipe_.epochs * steps_per_epoch_)) : recipe_.steps) {}
 
   [[nodiscard]] long steps() const { return steps_; }
+  [[nodiscard]] Network& network() const { return *network_; }
+
+  /// The state to go on from: `saved`, unless that is empty.
+  TrainingState start(const TrainingState& saved) {
+    if (saved.step > 0) {
+      std::ranges::copy(saved.weights, network_->weights());
+      network_->set_statistics(saved.statistics);
+      return saved;
+    }
+    TrainingState state;
+    state.weights.resize(weight_count(network_->layers()));
+    state.optimiser.resize(optimiser_.state_size(network_->layers()));
+    return state;
+  }
 
   /// Takes a hundredth of the steps, and adds a point to the learning curve.
   void advance(TrainingState& state, const Dataset& validation) {
-    std::ranges::copy(state.weights, network_->weights());
     const long count = std::min(steps_ - state.step, (steps_ + 99) / 100);
     double loss = 0;
     for (long i = 0; i < count; ++i) loss += step(state);
     std::copy_n(network_->weights(), state.weights.size(), state.weights.begin());
+    share_statistics(*network_, state.statistics, team_);
     state.epochs.push_back(static_cast<double>(state.step) / steps_per_epoch_);
     state.training_loss.push_back(team_.sum(loss) / static_cast<double>(count));
     state.validation_loss.push_back(sampled_loss(*network_, validation, batch_.size(), recipe_, team_));
@@ -175,17 +202,16 @@ private:
     const double loss = evaluate(*network_, training_, batch_, recipe_, team_.size(), &dropout);
     float* gradient = network_->backward();
     team_.reduce(gradient, state.weights.size(), MPI_SUM);
-    optimiser_.update({layers_, static_cast<double>(state.step), rate_at(recipe_, state.step, steps_), gradient,
-                       network_->weights(), state.optimiser.data()});
+    optimiser_.update({network_->layers(), static_cast<double>(state.step), rate_at(recipe_, state.step, steps_),
+                       gradient, network_->weights(), state.optimiser.data()});
     return loss;
   }
 
-  const Layers& layers_;
   const Dataset& training_;
   const Recipe& recipe_;
   Communicator team_;
   const Optimiser& optimiser_;
-  std::vector<std::uint32_t> batch_;  ///< this rank's rows
+  std::vector<std::size_t> batch_;  ///< this rank's rows
   std::unique_ptr<Network> network_;
   RowStream stream_;
   Random dropouts_;
@@ -194,6 +220,11 @@ private:
 };
 
 }  // namespace
+
+void check_network(const Recipe& recipe, std::size_t inputs, std::size_t outputs) {
+  if (recipe.module || recipe.device == "cuda")
+    (void)network_for(recipe, most_scaled_values(recipe.scaling, inputs), outputs, 1, Random(0));
+}
 
 TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& run, Progress& progress) {
   // A small batch takes less time than a message, so then every rank trains on all rows by itself.
@@ -204,8 +235,8 @@ TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& ru
     validation = gather(validation, run.communicator);
   }
   TrainedNetwork network = prepare(run.recipe, training, validation, team);
-  TrainingState& state = network.state = first_state(network.layers, run);
-  Descent descent(network.layers, training, run, team);
+  Descent descent(training, run, team);
+  TrainingState& state = network.state = descent.start(run.start);
   const FlushDenormals flush;
   while (state.step < descent.steps()) {
     descent.advance(state, validation);
@@ -214,6 +245,9 @@ TrainedNetwork train(Dataset training, Dataset validation, const TrainingRun& ru
     if (run.at_milestone) run.at_milestone(state);
     progress.update(static_cast<double>(state.step) / static_cast<double>(descent.steps()));
   }
+  network.layers = descent.network().layers();
+  network.module = descent.network().trained_module();
+  network.used_gpu = descent.network().is_on_gpu();
   return network;
 }
 

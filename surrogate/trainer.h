@@ -19,6 +19,7 @@ struct TrainingState {
   std::vector<float> optimiser;
   // The learning curve, at about a hundred steps. The losses are on scaled outputs.
   std::vector<double> epochs, training_loss, validation_loss;
+  std::vector<float> statistics = {};  ///< see `Network::statistics`
 };
 
 struct TrainedNetwork {
@@ -26,6 +27,8 @@ struct TrainedNetwork {
   Scaling outputs;
   Layers layers;
   TrainingState state;
+  std::string module = {};  ///< a user's, as trained. `layers` then has only the sizes of its matrices.
+  bool used_gpu = false;
 };
 
 struct TrainingRun {
@@ -42,6 +45,9 @@ public:
   explicit Divergence(long step)
       : Error(failure("the training diverged by step {}; lower training.learning_rate", step)) {}
 };
+
+/// Refuses a module that does not suit rows of these widths, and a device that is not there, before any rows are made.
+void check_network(const Recipe& recipe, std::size_t inputs, std::size_t outputs);
 
 /// Trains on all ranks at once. Each brings an even share of the rows (see `deal`), and all get the same network.
 /// The validation rows only give the learning curve. May throw a `Divergence`.

@@ -7,8 +7,10 @@
 namespace lamina {
 
 namespace surrogate {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingState, step, weights, optimiser, epochs, training_loss, validation_loss)
-}
+// The checkpoints of release 0.1.0 have no statistics.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TrainingState, step, weights, optimiser, epochs, training_loss,
+                                                validation_loss, statistics)
+}  // namespace surrogate
 
 namespace keys {
 const Key vary = Key::of_kind(Key::Kind::range, "training.vary.*", "The range of any numeric key.");
@@ -38,7 +40,11 @@ std::filesystem::path model_folder(const std::filesystem::path& folder) {
   return std::filesystem::exists(folder / "model" / "model.json") ? folder / "model" : folder;
 }
 
-std::string layers_text(const surrogate::Layers& layers) {
+std::string layers_text(const surrogate::TrainedNetwork& network, const surrogate::Recipe& recipe) {
+  if (recipe.module)
+    return fmt::format("{} → {} → {}", network.inputs.factors.size(), recipe.module->name,
+                       network.outputs.factors.size());
+  const surrogate::Layers& layers = network.layers;
   std::string text = std::to_string(layers.front().inputs);
   for (const surrogate::Layer& layer : layers)
     text += fmt::format(" → {}{}", layer.outputs, &layer == &layers.back() ? "" : " " + layer.activation);
@@ -72,6 +78,15 @@ calibration::Design design_of(const Case& input, std::size_t dimensions, bool is
   return design;
 }
 
+void check_recipe(const surrogate::Recipe& recipe, std::size_t inputs, std::size_t outputs, const Job& job,
+                  Result& result) {
+  job.ranks.together([&] { surrogate::check_network(recipe, inputs, outputs); });
+  if (job.only_checks)
+    result.report.notes.push_back(
+        fmt::format("A network of your own, as training.module, must map [rows, {}] to [rows, {}].",
+                    surrogate::most_scaled_values(recipe.scaling, inputs), outputs));
+}
+
 surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe, surrogate::Dataset training,
                                 surrogate::Dataset validation, const Job& job, Result& result) {
   const Stopwatch watch;
@@ -87,14 +102,19 @@ surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& reci
 
   const surrogate::TrainingState& state = network.state;
   result.summary["seconds"]["train"] = seconds_of(watch, job);
-  result.summary["network"] = {
-      {"layers", layers_text(network.layers)}, {"weights", state.weights.size()}, {"optimiser", recipe.optimiser},
-      {"learning_rate", recipe.rate},          {"batch", recipe.batch},           {"steps", state.step},
-      {"epochs", state.epochs.back()}};
+  result.summary["network"] = {{"layers", layers_text(network, recipe)},
+                               {"weights", state.weights.size()},
+                               {"optimiser", recipe.optimiser},
+                               {"learning_rate", recipe.rate},
+                               {"batch", recipe.batch},
+                               {"steps", state.step},
+                               {"epochs", state.epochs.back()},
+                               {"device", network.used_gpu ? "cuda" : "cpu"}};
   result.summary["learning_curve"] = {
       {"epoch", state.epochs}, {"training_loss", state.training_loss}, {"validation_loss", state.validation_loss}};
-  result.report.notes.push_back(fmt::format("Network {}; {} steps of {} rows with {}.", layers_text(network.layers),
-                                            state.step, recipe.batch, recipe.optimiser));
+  result.report.notes.push_back(fmt::format("Network {}; {} steps of {} rows with {}{}.", layers_text(network, recipe),
+                                            state.step, recipe.batch, recipe.optimiser,
+                                            network.used_gpu ? ", on the GPU" : ""));
   result.report.parts.emplace_back(post::Plot{
       "Learning curve",
       {"epoch"},

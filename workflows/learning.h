@@ -20,6 +20,10 @@ extern const Key vary, simulations, validation_simulations, training_range, vali
 /// Whether to write the data set as `data.h5`.
 [[nodiscard]] bool exports(const Case& input, const Job& job);
 
+/// Refuses a module or a device that cannot serve, before any simulation. A check is told which shapes a module needs.
+void check_recipe(const surrogate::Recipe& recipe, std::size_t inputs, std::size_t outputs, const Job& job,
+                  Result& result);
+
 /// Trains with progress and checkpoints, and adds the time, the recipe and the learning curve to the result.
 [[nodiscard]] surrogate::TrainedNetwork learn(const Case& input, const surrogate::Recipe& recipe,
                                               surrogate::Dataset training, surrogate::Dataset validation,

@@ -1,5 +1,6 @@
 #include "surrogate/backend.h"
 
+#include "surrogate/libtorch/autograd_network.h"
 #include "surrogate/libtorch/network.h"
 #include "surrogate/libtorch/script.h"
 #include "surrogate/libtorch/soap.h"
@@ -12,6 +13,10 @@ public:
   [[nodiscard]] std::unique_ptr<Network> make_network(const Layers& layers, std::size_t batch,
                                                       std::string_view device) const override {
     return libtorch::make_network(layers, batch, device);
+  }
+  [[nodiscard]] std::unique_ptr<Network> make_network(const ModuleFile& file, std::size_t inputs, std::size_t outputs,
+                                                      std::size_t batch, std::string_view device) const override {
+    return libtorch::make_network(file, inputs, outputs, batch, device);
   }
   void soap(const Update& update) const override { libtorch::soap(update); }
   [[nodiscard]] std::unique_ptr<Script> compile(const Wrapping& wrapping,

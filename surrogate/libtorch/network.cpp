@@ -6,37 +6,14 @@
 #include <cstring>
 #include <optional>
 
-#include "core/error.h"
 #include "core/vectors.h"
 #include "surrogate/libtorch/activation.h"
+#include "surrogate/libtorch/device.h"
 
 namespace lamina::surrogate::libtorch {
 namespace {
 
 using at::Tensor;
-
-at::Device device_of(std::string_view name) {
-  const bool has_cuda = at::hasCUDA() && at::getNumGPUs() > 0;
-  if (name == "cuda" && !has_cuda)
-    throw input_error("training.device: this LibTorch has no CUDA, or finds no GPU; use cpu");
-  return name != "cpu" && has_cuda ? at::kCUDA : at::kCPU;
-}
-
-/// An array of the host with its twin on the device. On the CPU they are one.
-struct Mirrored {
-  Mirrored() = default;
-  Mirrored(at::IntArrayRef sizes, at::Device where) : host(at::ones(sizes)), device(host.to(where)) {}
-
-  void upload() const {
-    if (!device.is_cpu()) device.copy_(host);
-  }
-  [[nodiscard]] float* download() const {
-    if (!device.is_cpu()) host.copy_(device);
-    return host.data_ptr<float>();
-  }
-
-  Tensor host, device;
-};
 
 /// Zero with the probability `share`, else what keeps the mean at 1.
 LAMINA_WIDEST_VECTORS void draw_mask(const Tensor& mask, double share, Random& random) {
@@ -72,7 +49,8 @@ struct Stage {
 class Perceptron final : public Network {
 public:
   Perceptron(const Layers& layers, long batch, at::Device device)
-      : batch_(batch),
+      : layers_(layers),
+        batch_(batch),
         device_(device),
         weights_({static_cast<long>(weight_count(layers))}, device),
         gradient_(weights_.host.sizes(), device),
@@ -93,8 +71,21 @@ public:
     last.z = last.gradient = outputs_.device;
   }
 
+  [[nodiscard]] const Layers& layers() const override { return layers_; }
+  [[nodiscard]] bool is_on_gpu() const override { return !device_.is_cpu(); }
   float* weights() override { return weights_.host.data_ptr<float>(); }
-  float* inputs() override { return inputs_.host.data_ptr<float>(); }
+
+  void load(const Dataset& data, const std::vector<std::size_t>& rows) override {
+    auto* inputs = inputs_.host.data_ptr<float>();
+    const std::size_t batch = rows.size();
+    for (std::size_t b = 0; b < batch; ++b) {
+      const std::size_t ahead = rows[std::min(b + 16, batch - 1)];
+      __builtin_prefetch(&data.x[ahead * data.inputs]);
+      __builtin_prefetch(&data.x[(ahead + 1) * data.inputs - 1]);
+      __builtin_prefetch(&data.y[ahead * data.outputs]);
+      for (std::size_t i = 0; i < data.inputs; ++i) inputs[i * batch + b] = data.x[rows[b] * data.inputs + i];
+    }
+  }
 
   float* forward(Random* random) override {
     const c10::InferenceMode no_autograd;
@@ -169,6 +160,7 @@ private:
     if (stage.dropout > 0) stage.mask = {stage.output.sizes(), device_};
   }
 
+  Layers layers_;
   long batch_;
   at::Device device_;
   Mirrored weights_, gradient_, inputs_, outputs_;
@@ -179,7 +171,7 @@ private:
 
 std::unique_ptr<Network> make_network(const Layers& layers, std::size_t batch, std::string_view device) {
   const c10::InferenceMode no_autograd;
-  return std::make_unique<Perceptron>(layers, static_cast<long>(batch), device_of(device));
+  return std::make_unique<Perceptron>(layers, static_cast<long>(batch), device_for(device));
 }
 
 }  // namespace lamina::surrogate::libtorch

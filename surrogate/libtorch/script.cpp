@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "surrogate/libtorch/activation.h"
+#include "surrogate/libtorch/user_module.h"
 
 namespace lamina::surrogate::libtorch {
 namespace {
@@ -89,6 +90,29 @@ std::string add_layer(const Layer& layer, std::size_t number, const float* value
   return statements;
 }
 
+torch::jit::Module load_on_cpu(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  return torch::jit::load(stream, at::kCPU);
+}
+
+/// The same for a user's module, which takes a row for each sample.
+std::string add_user_module(const std::string& bytes, torch::jit::Module& module) {
+  torch::jit::Module trained = load_on_cpu(bytes);
+  trained.eval();
+  for (const at::Tensor& parameter : trained.parameters()) parameter.requires_grad_(false);
+  module.register_module("network", trained);
+  return "h = self.network.forward(h.t().contiguous()).t()\n";
+}
+
+std::string add_network(const TrainedNetwork& network, torch::jit::Module& module) {
+  if (!network.module.empty()) return add_user_module(network.module, module);
+  std::string statements;
+  const float* weights = network.state.weights.data();
+  for (std::size_t i = 0; i < network.layers.size(); weights += network.layers[i++].size())
+    statements += add_layer(network.layers[i], i, weights, module);
+  return statements;
+}
+
 }  // namespace
 
 std::unique_ptr<Script> compile_features(const Wrapping& wrapping) {
@@ -102,17 +126,19 @@ std::unique_ptr<Script> compile(const Wrapping& wrapping, const TrainedNetwork& 
   module.register_attribute("training", c10::BoolType::get(), false);
   std::string body =
       "x = x.double()\n" + wrapping.features + "\n" + add_scalings(network.inputs, network.outputs, module);
-  const float* weights = network.state.weights.data();
-  for (std::size_t i = 0; i < network.layers.size(); weights += network.layers[i++].size())
-    body += add_layer(network.layers[i], i, weights, module);
+  body += add_network(network, module);
   module.define(
       method(body + "y = (h.double() / self.output_factors + self.output_centre).t()\nreturn " + wrapping.result));
   return std::make_unique<TorchScript>(module);
 }
 
 std::unique_ptr<Script> deserialise(const std::string& bytes) {
-  std::istringstream stream(bytes);
-  return std::make_unique<TorchScript>(torch::jit::load(stream));
+  try {
+    return std::make_unique<TorchScript>(load_on_cpu(bytes));
+  } catch (const std::exception& error) {
+    throw input_error("this LibTorch cannot read it ({}); use a lamina that was built with the one that trained it",
+                      cause_of(error));
+  }
 }
 
 }  // namespace lamina::surrogate::libtorch

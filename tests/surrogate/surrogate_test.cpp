@@ -20,7 +20,7 @@ TEST(SurrogateNetwork, GradientMatchesDifferencesForEveryActivationWithDropoutAn
     std::vector<float> weights = initial_weights(layers, Random(2));
     for (float& weight : weights) weight += 0.1F;  // so that no unit sits on a kink
     std::ranges::copy(weights, network->weights());
-    std::ranges::copy(std::array{0.3F, -0.8F, 0.5F, 0.9F}, network->inputs());
+    network->load({2, 2, {0.3F, 0.5F, -0.8F, 0.9F}, {0, 0, 0, 0}, {}}, {0, 1});
     const auto half_square = [&] {
       Random dropout(9);
       const float* y = network->forward(&dropout);
@@ -107,7 +107,7 @@ TEST(SurrogateNetwork, ScriptOfARecurrentNetworkFollowsElmansFormula) {
   EXPECT_NEAR(Model({}, 2, network)({0.3, 0.7})[0], expected, 1e-6);
   const auto direct = backend().make_network(network.layers, 1, "cpu");
   std::ranges::copy(network.state.weights, direct->weights());
-  std::ranges::copy(std::array{0.3F, 0.7F}, direct->inputs());
+  direct->load({2, 1, {0.3F, 0.7F}, {0}, {}}, {0});
   EXPECT_NEAR(*direct->forward(nullptr), expected, 1e-6);
 }
 

@@ -11,7 +11,8 @@ Result run(std::string_view problem, const Case& input, const Job& job) {
   const calibration::Search& search = choose(calibration::searches(), input.text(keys::search));
   const calibration::SearchState start = plan.search_start(input);
   const std::vector<calibration::Proposal> proposals = search.next(start);
-  (void)plan.command.run(plan.case_of(proposals.front(), 0), {.only_checks = true});
+  for (const calibration::Proposal& proposal : plan.worth_checking(proposals))
+    (void)plan.command.run(plan.case_of(proposal, 0), {.only_checks = true});
 
   Result result(input);
   result.report.title = fmt::format("Study of {} {}", problem, plan.command.name);

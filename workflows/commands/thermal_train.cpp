@@ -17,6 +17,7 @@ Result train(const Case& input, const Job& job) {
   Result result(within(input, training_set.ranges));
   check_training(training_set, input, job);
   const surrogate::Wrapping wrapping = wrapping_for(prepared, training_set.ranges);
+  check_recipe(recipe, wrapping.names.size(), 1, job, result);
   result.report.title = "Thermal surrogate";
   result.report.notes.push_back(
       fmt::format("{} over {}; at most {} rows to train on.", counted(training_set.runs.size(), "run", "runs"),

@@ -77,6 +77,7 @@ InverseTraining::InverseTraining(Result& result, const Job& job)
   result.report.notes.push_back(
       fmt::format("{} runs to train on and {} to validate on, over {} keys; {} points on each curve.", wanted,
                   wanted_validation, training_set_.ranges().size(), training_set_.displacements().size()));
+  check_recipe(recipe_, training_set_.arguments(), training_set_.ranges().size(), job, result);
   if (input_.has(keys::test_curve)) test_forces_ = read_test_curve(input_, training_set_);
 }
 

@@ -1,5 +1,6 @@
 #include "workflows/study/plan.h"
 
+#include "surrogate/recipe.h"
 #include "workflows/study/study.h"
 
 namespace lamina::study {
@@ -43,6 +44,10 @@ Case with_settings(Case input, const std::vector<Plan::Factor::Setting>& setting
   for (const auto& [key, value, origin] : settings)
     input = input.with(key, value, origin, std::filesystem::path(origin).parent_path());
   return input;
+}
+
+bool names_a_module(const Plan::Factor::Level& level) {
+  return std::ranges::contains(level.settings, surrogate::keys::user_module.name, &Plan::Factor::Setting::key);
 }
 
 std::string label_of(std::string value) {
@@ -132,6 +137,29 @@ std::vector<std::string> Plan::labels_of(const calibration::Proposal& proposal) 
   for (std::size_t f = 0; f < factors.size(); ++f)
     labels.push_back(proposal.levels[f] == calibration::unchanged ? "" : factors[f].levels[proposal.levels[f]].label);
   return labels;
+}
+
+std::vector<calibration::Proposal> Plan::worth_checking(const std::vector<calibration::Proposal>& proposals) const {
+  std::vector<calibration::Proposal> chosen{proposals.front()};
+  for (std::size_t f = 0; f < factors.size(); ++f) {
+    for (std::size_t level = 0; level < factors[f].levels.size(); ++level) {
+      if (!names_a_module(factors[f].levels[level])) continue;
+      const auto first = std::ranges::find(proposals, level, [&](const auto& one) { return one.levels[f]; });
+      if (first != proposals.begin() && first != proposals.end()) chosen.push_back(*first);
+    }
+  }
+  return chosen;
+}
+
+std::string Plan::module_checksums() const {
+  std::string sums;
+  for (const Factor& factor : factors) {
+    for (const Factor::Level& level : factor.levels) {
+      if (names_a_module(level))
+        sums += with_settings(base, level.settings).file_checksums(surrogate::keys::user_module.name);
+    }
+  }
+  return sums;
 }
 
 }  // namespace lamina::study

@@ -33,6 +33,11 @@ public:
   [[nodiscard]] Case case_of(const calibration::Proposal& proposal, long seed) const;
   /// One for each factor; empty where it is unchanged.
   [[nodiscard]] std::vector<std::string> labels_of(const calibration::Proposal& proposal) const;
+  /// The first proposal, and the first with each other `training.module` that a level names.
+  [[nodiscard]] std::vector<calibration::Proposal> worth_checking(
+      const std::vector<calibration::Proposal>& proposals) const;
+  /// Of the modules that the levels name.
+  [[nodiscard]] std::string module_checksums() const;
 
   const Command& command;
   Case base;

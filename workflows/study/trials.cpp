@@ -22,7 +22,7 @@ Trials::Trials(const Plan& plan, const Case& input, const Job& job)
       job_(job),
       first_seed_(input.integer(lamina::keys::seed)),
       repeats_(input.integer(keys::repeats)),
-      checkpoint_(job, input.to_toml() + plan.base.to_toml() + plan.base.file_checksums()),
+      checkpoint_(job, input.to_toml() + plan.base.to_toml() + plan.base.file_checksums() + plan.module_checksums()),
       done_(checkpoint_.load()) {
   if (done_.is_null()) done_ = Json::array();
 }
