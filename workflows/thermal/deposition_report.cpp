@@ -51,10 +51,12 @@ void add_layers(const RunState& state, const Process& process, Result& result) {
   result.files["layers.csv"] = to_csv(table);
   if (std::isfinite(process.interpass_temperature) && state.interlayer.size() > 1) {
     const auto waits = std::span(table[4].values).subspan(1);
-    result.report.answer.push_back(fmt::format("To cool to {}, layers wait from {} to {}; the job takes {}.",
+    result.report.answer.push_back(fmt::format("To cool to {}, layers wait from {} to {}{}.",
                                                units::temperature.format(process.interpass_temperature),
                                                rough_time(std::ranges::min(waits)), rough_time(std::ranges::max(waits)),
-                                               rough_time(process.path.end_time())));
+                                               process.end_time < process.path.passes().back().end_time
+                                                   ? ""
+                                                   : "; the job takes " + rough_time(process.path.end_time())));
     result.report.parts.emplace_back(post::Plot{
         "Wait before each layer", {"layer"}, {"wait", units::time}, {{"wait", table[0].values, table[4].values}}});
   }
