@@ -13,15 +13,15 @@ namespace {
 constexpr double seconds_to_start = 0.35;
 constexpr double seconds_to_mesh_a_node = 1e-6;
 constexpr double seconds_an_update = 3.7e-9;
-constexpr double seconds_an_update_in_cache = 1.6e-9;  // of the sweep alone
+constexpr double seconds_an_update_in_cache = 2e-9;  // of the sweep alone
 constexpr double seconds_a_step = 2e-6;
 constexpr double seconds_a_heated_cell = 8e-9;
 constexpr double seconds_to_write_a_node = 0.8e-6;
 constexpr double bytes_to_start = 170e6;
 constexpr double bytes_a_node = 400;
 // With levels. An update's time includes the beam's load, the outputs and the adapting.
-constexpr double updates_a_heated_cell = 6;
-constexpr double seconds_an_update_with_levels = 12e-9;
+constexpr double updates_a_heated_cell = 9;
+constexpr double seconds_an_update_with_levels = 18e-9;
 constexpr double shown_share = 0.1;  // of the nodes, in a field file
 constexpr double bytes_a_hot_node = 150;
 
