@@ -47,21 +47,35 @@ private:
   bool is_logarithmic_;
 };
 
-/// Beyond its points the cubic keeps its slope, if that rises.
+/// Hermite's cubic with the slopes of `Pchip`, which would search once for the value and again for the slope. Beyond
+/// its points it keeps its slope, if that rises.
 class SplineLaw final : public Hardening {
 public:
-  SplineLaw(std::vector<double> strains, std::vector<double> stresses)
-      : last_(strains.back()), curve_(std::move(strains), std::move(stresses)) {}
+  SplineLaw(std::vector<double> strains, std::vector<double> stresses) : strains_(strains) {
+    const Pchip curve(std::move(strains), std::move(stresses));
+    for (const double strain : strains_) knots_.push_back({curve(strain), curve.prime(strain)});
+  }
 
   [[nodiscard]] Point yield_stress(double plastic_strain, double /*rate*/, double /*temperature*/) const override {
-    if (plastic_strain < last_) return {curve_(plastic_strain), curve_.prime(plastic_strain)};
-    const double slope = std::max(0.0, curve_.prime(last_));
-    return {curve_(last_) + slope * (plastic_strain - last_), slope};
+    if (const double past = plastic_strain - strains_.back(); !(past < 0)) {
+      const double slope = std::max(0.0, knots_.back().slope);
+      return {knots_.back().stress + slope * past, slope};
+    }
+    const std::size_t i = interval_of(strains_, plastic_strain);
+    const Point& from = knots_[i];
+    const Point& to = knots_[i + 1];
+    const double width = strains_[i + 1] - strains_[i];
+    const double t = (plastic_strain - strains_[i]) / width;
+    const double chord = (to.stress - from.stress) / width;
+    const double cubic = from.slope + to.slope - 2 * chord;
+    const double square = chord - from.slope - cubic;
+    return {from.stress + width * t * (from.slope + t * (square + t * cubic)),
+            from.slope + t * (2 * square + 3 * t * cubic)};
   }
 
 private:
-  double last_;
-  Pchip curve_;
+  std::vector<double> strains_;
+  std::vector<Point> knots_;
 };
 
 }  // namespace

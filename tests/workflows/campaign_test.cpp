@@ -193,20 +193,22 @@ TEST(WorkflowCampaign, BeamThatContradictsTheModulusIsLeftOutAndNamed) {
   EXPECT_LT(soft.summary["tests"]["pull"]["rms_error_percent_of_peak"], 0.5);
   EXPECT_THAT(soft.report.faults, testing::Contains(HasSubstr("beam contradicts the tension tests")));
   // 48 mm × ∛2
-  EXPECT_THAT(soft.report.faults, testing::Contains(HasSubstr("A span of 60")));
+  EXPECT_THAT(soft.report.faults, testing::Contains(HasSubstr("A span of about 60 mm")));
 }
 
 TEST(WorkflowCampaign, BadCampaignsAreRefusedByName) {
   const Settings pull = synthetic("pull", {steel}, strip, {}, "4 mm");
   const Settings push = synthetic("push", {steel}, round, {"kind=compression"}, "1 mm");
-  for (const auto& [more, expected] :
-       std::vector<std::pair<Settings, std::string>>{{{"tests.pull.role=check"}, "needs a tension test"},
-                                                     {{"tests.push.temperature=400K"}, "tests.push: no tension test"},
-                                                     {{"tests.push.specimens=[2]"}, "only 1 curves"},
-                                                     {{"tests.third.angle=5deg"}, "tests.third"},
-                                                     {{"tests.a/b.role=check"}, "becomes that of a file"},
-                                                     {{"material.elastic_modulus=1GPa"}, "finds this itself"}}) {
-    EXPECT_THAT(complaint([&] { (void)tensile::calibrate(campaign_of({pull, push, more}), {}); }), HasSubstr(expected));
+  for (const auto& [more, expected] : std::vector<std::pair<Settings, std::string>>{
+           {{"tests.pull.role=check"}, "needs a tension test"},
+           {{"tests.push.temperature=400K"}, "tests.push: no tension test"},
+           {{"tests.push.specimens=[2]"}, "only 1 curves"},
+           {{"tests.third.angle=5deg"}, "tests.third"},
+           {{"tests.push.specimen={mesh='no.msh', mesh_unit='mm'}"}, "tests.push: cannot read"},
+           {{"tests.a/b.role=check"}, "becomes that of a file"},
+           {{"material.elastic_modulus=1GPa"}, "finds this itself"}}) {
+    EXPECT_THAT(complaint([&] { (void)tensile::calibrate(campaign_of({pull, push, more}), {.only_checks = true}); }),
+                HasSubstr(expected));
   }
 }
 

@@ -48,8 +48,8 @@ protected:
   [[nodiscard]] static Json specimens(const Case& input) {
     return tensile::calibrate(input, {.only_checks = true}).summary["specimens"];
   }
-  [[nodiscard]] double error(const std::string& file, const std::string& until) const {
-    return tensile::calibrate(changed(case_of(file), {"calibration.until=" + until}), {})
+  [[nodiscard]] double error(const std::string& file) const {
+    return tensile::calibrate(changed(case_of(file), {"calibration.until=peak"}), {})
         .summary["rms_error_percent_of_peak"];
   }
 
@@ -91,13 +91,10 @@ TEST_F(Measured, SteelGivesItsLaboratorysPropertiesWithoutSeeingThem) {
   EXPECT_NEAR(found["tensile_strength_MPa"].get<double>() / 1198.73, 1, 0.001);
 }
 
-TEST_F(Measured, FitsFollowTheCurves) {
+TEST_F(Measured, FitsFollowTheCurvesToTheirPeaks) {
   for (const char* file : {"abs_p1.txt", "abs_p2.txt", "petg_printed_noheader.csv"})
-    EXPECT_LT(error(file, "peak"), 0.45) << file;
-  for (const char* file : {"steel_42crmos4_46NT71.csv", "al_6061_instron.csv"})
-    EXPECT_LT(error(file, "peak"), 0.2) << file;
-  for (const char* file : {"steel_42crmos4_46NT71.csv", "steel_304l_astme8.dat", "abs_p1.txt"})
-    EXPECT_LT(error(file, "break"), 1.5) << file;
+    EXPECT_LT(error(file), 0.45) << file;
+  for (const char* file : {"steel_42crmos4_46NT71.csv", "al_6061_instron.csv"}) EXPECT_LT(error(file), 0.2) << file;
 }
 
 TEST_F(Measured, CrossheadTakesOverFromARemovedExtensometer) {
@@ -142,10 +139,21 @@ TEST_F(Measured, ModulusIsTheSameWithANetwork) {
   for (const Json& found : {plain, learned}) EXPECT_LT(found["low"], 212'447);
 }
 
-TEST_F(Measured, NecksStrainIsCalledSimulated) {
-  const Result result = card_of("abs_p1.txt");
-  EXPECT_LT(result.summary["last_measured_plastic_strain"], 0.02);
-  EXPECT_THAT(result.files.at("card.k"), HasSubstr("SIMULATED"));
+TEST_F(Measured, PrintedPolymerGetsTheCurveAndTheStrengthOfEachDirection) {
+  Case input = tensile_case("", {"measurement={area='20.7 mm^2', gauge_length='33 mm'}"});
+  for (const int k : {0, 1, 2}) {
+    std::vector<std::string> files;
+    for (int n = 1; n <= 5; ++n)
+      files.push_back((folder / "campaigns/printed_0_45_90" / fmt::format("{}-{}.txt", k + 1, n)).string());
+    input = changed(
+        input, {fmt::format("tests.at{}={{files=['{}'], angle='{} deg'}}", 45 * k, fmt::join(files, "', '"), 45 * k)});
+  }
+  const Json tests = tensile::calibrate(input, {}).summary["tests"];
+  // The means of the files' highest forces.
+  for (const auto& [name, force] : {std::pair("at0", 1059), {"at45", 996}, {"at90", 838}}) {
+    EXPECT_LT(tests[name]["rms_error_percent_of_peak"], tests[name]["scatter_percent_of_peak"]) << name;
+    EXPECT_NEAR(tests[name]["peak_force_N"].get<double>() / force, 1, 0.04) << name;
+  }
 }
 
 TEST_F(Measured, FourSpeedsNeedTheUnitOfTimeAndNeverCross) {

@@ -136,7 +136,7 @@ void fit_failure(const Case& input, Campaign& campaign, TestRig& rig) {
   const DamageFit fit = fit_damage(broken, {0.5, 2, 4}, rig);
   card.damage = fit.damage;
   std::ranges::copy(fit.estimates, std::back_inserter(campaign.estimates));
-  campaign.remedies["failure_decay"] = "notched specimens of two radii that are pulled to their break";
+  campaign.remedies["failure_decay"] = "breaks at triaxialities that lie further apart, as of sharper notches";
   const materials::Failure usual = failure_of(card, card.temperature);
   std::vector<double> factors;
   for (std::size_t k = 0; k < card.temperatures.size(); ++k) {

@@ -52,9 +52,9 @@ std::string contradiction_of(const Experiment& test, double expected_stiffness) 
   const Specimen beam = read_specimen(test.specimen);
   if (beam.kind != TestKind::bending) return text;
   const double ratio = std::cbrt(expected_stiffness / test.stiffness);
-  return text + fmt::format(" A span of {}, or a thickness of {}, would give that line.",
-                            units::length.format(beam.length * ratio, 3),
-                            units::length.format(beam.thickness / ratio, 3));
+  return text + fmt::format(" A span of about {}, or a thickness of about {}, would give that line.",
+                            units::length.format(beam.length * ratio, 2),
+                            units::length.format(beam.thickness / ratio, 2));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "calibration/data/series.h"
 #include "core/table.h"
 #include "fem/tensile/loading.h"
+#include "fem/tensile/mesh.h"
 #include "workflows/campaign/keys.h"
 #include "workflows/campaign/specimens.h"
 #include "workflows/identification/failure_strain.h"
@@ -248,7 +249,10 @@ std::vector<Experiment> read_experiments(const Case& input) {
   for (const bool plain : {true, false}) {
     for (Experiment& test : tests) {
       if (test.is_plain != plain) continue;
-      at_place("tests." + test.name, [&] { plain ? read_plain(test) : read_other(first->replicates.front(), test); });
+      at_place("tests." + test.name, [&] {
+        plain ? read_plain(test) : read_other(first->replicates.front(), test);
+        (void)make_mesh(read_specimen(test.specimen), Communicator::self());  // so that --check finds a bad one
+      });
     }
   }
   return tests;

@@ -124,6 +124,10 @@ std::vector<ModelParameter> parameters_of(const CampaignModel& model, std::size_
     std::ranges::copy(modulus_parameters(model), std::back_inserter(all));
   mark_unseen(model, isotherm, tests, all);
   std::erase_if(all, [](const ModelParameter& parameter) { return !parameter.is_seen && parameter.remedy.empty(); });
+  for (ModelParameter& parameter : all) {
+    if (parameter.is_seen && !parameter.remedy.empty())
+      parameter.remedy = "more replicates, as the tests that show it scatter or are missed";
+  }
   if (!own.tail) return all;
   const char* remedy = "a tension test that is recorded through its neck, or a compression test to a large strain";
   all.push_back(of_curve("hardening_factor", &Isotherm::hardening, 0.3, 3, 10, ""));

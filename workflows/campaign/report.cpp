@@ -126,13 +126,14 @@ double add_tests(const Campaign& campaign, Result& result) {
   return worst;
 }
 
-post::Plot yield_curves(const Campaign& campaign, double reach) {
+post::Plot yield_curves(const Campaign& campaign) {
+  const std::vector<double> reaches = reaches_of(campaign);
   const calibration::Card& card = campaign.card;
   post::Plot plot{"Yield curve along axis 1", {"logarithmic plastic strain"}, {"Cauchy stress", units::stress}, {}};
   for (std::size_t k = 0; k < card.stresses.size(); ++k) {
     post::Series& series = plot.series.emplace_back(units::temperature.format(campaign.model.isotherms[k].temperature),
                                                     evenly_spaced(0, 1, 150), std::vector<double>{});
-    for (double& strain : series.x) series.y.push_back(card.stress_at(k, strain = reach * strain * strain));
+    for (double& strain : series.x) series.y.push_back(card.stress_at(k, strain = reaches[k] * strain * strain));
   }
   return plot;
 }
@@ -237,11 +238,11 @@ void describe_experiments(const std::vector<Experiment>& tests, Result& result) 
           "diameter, and a gauge length.",
           test.name));
     }
-    report.notes.push_back(
-        fmt::format("{}: {} of {}; {}; peak force {}; {}.", test.name, test.replicates.size(),
-                    keys::kind.choices[static_cast<std::size_t>(read_kind(test.input))].name,
-                    test.replicates.front().record.notes.front(), units::force.format(test.strength),
-                    test.break_travel > 0 ? "break at " + units::length.format(test.break_travel) : "no break"));
+    report.notes.push_back(fmt::format("{}: {} of {}; {}; peak force {}; {}.", test.name, test.replicates.size(),
+                                       keys::kind.choices[static_cast<std::size_t>(read_kind(test.input))].name,
+                                       test.replicates.front().record.notes.front(), units::force.format(test.strength),
+                                       test.break_travel > 0 ? "break at " + units::length.format(test.break_travel)
+                                                             : (test.is_cut_at_peak ? "cut there" : "no break")));
   }
   add_doubts(faults, report.faults);
   add_doubts(cautions, report.cautions);
@@ -253,7 +254,6 @@ void describe_campaign(const Campaign& campaign, Result& result) {
   post::Report& report = result.report;
   report.answer.push_back(
       fmt::format("The card follows every fitted test within {} of its peak force (RMS).", percent(worst)));
-  double reach = 1e-3;
   std::vector<std::string> names;
   for (std::size_t i = 0; i < campaign.tests.size(); ++i) {
     const Experiment& test = campaign.tests[i];
@@ -264,11 +264,10 @@ void describe_campaign(const Campaign& campaign, Result& result) {
       continue;
     }
     names.push_back(test.name);
-    reach = std::max(reach, interpolate(curve.readings(), curve.max_plastic_strain, test.mean.travel.back()));
   }
   add_material(campaign, result);
-  report.parts.insert(report.parts.begin() + 3, {yield_curves(campaign, reach), yield_surface(campaign.model)});
-  std::vector<std::string> lines = statements_of(campaign, reach);
+  report.parts.insert(report.parts.begin() + 3, {yield_curves(campaign), yield_surface(campaign.model)});
+  std::vector<std::string> lines = statements_of(campaign);
   if (!campaign.card.damage.strains.empty())
     lines.push_back(describe_damage(campaign.card.damage, measured_breaks(campaign), result));
   std::ranges::copy(lines, std::back_inserter(report.answer));

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "core/table.h"
 #include "fem/tensile/loading.h"
 #include "workflows/campaign/elasticity.h"
 #include "workflows/campaign/joint_fit.h"
@@ -15,16 +16,20 @@ using Lines = std::vector<std::string>;
 /// The kinds and sizes of the elements in which the tests were followed past uniform strain.
 void add_meshes(const Campaign& campaign, Lines& lines) {
   std::map<ElementKind, std::vector<double>> sizes;
+  bool is_graded = true;
   for (const Experiment& test : campaign.tests) {
     const Specimen specimen = read_specimen(test.specimen);
-    if (!test.is_check && specimen.kind == TestKind::tension && follows_cell_size(specimen))
-      sizes[specimen.model].push_back(specimen.cell_size);
+    if (test.is_check || specimen.kind != TestKind::tension || !follows_cell_size(specimen)) continue;
+    sizes[specimen.model].push_back(specimen.cell_size);
+    is_graded = is_graded && specimen.growth > 0;
   }
   for (const auto& [kind, lengths] : sizes) {
     const std::string least = units::length.format(std::ranges::min(lengths), 2);
     const std::string most = units::length.format(std::ranges::max(lengths), 2);
-    lines.push_back(fmt::format("Past the peak force the card holds for {} that are {} long in the neck.",
-                                elements_text(kind), least == most ? least : least + " to " + most));
+    lines.push_back(
+        fmt::format("Past the peak force the card holds for {} that are {} long in the neck{}.", elements_text(kind),
+                    least == most ? least : least + " to " + most,
+                    kind == ElementKind::plane_stress || !is_graded ? "" : ", and about three times as wide"));
   }
 }
 
@@ -64,15 +69,32 @@ std::string_view failure_name(const calibration::Card& card) {
   return card.failure_stress > 0 ? "brittle" : (card.fails() ? "ductile" : "none");
 }
 
-std::vector<std::string> statements_of(const Campaign& campaign, double reach) {
+std::vector<double> reaches_of(const Campaign& campaign) {
+  std::vector<double> reaches(campaign.model.isotherms.size(), 1e-3);
+  for (const auto& [test, simulated] : std::views::zip(campaign.tests, campaign.simulated)) {
+    if (test.is_check) continue;
+    const SimulatedCurve& curve = simulated.curve;
+    double& reach = reaches[campaign.model.isotherm_of(test)];
+    reach = std::max(reach, interpolate(curve.readings(), curve.max_plastic_strain, test.mean.travel.back()));
+  }
+  return reaches;
+}
+
+std::vector<std::string> statements_of(const Campaign& campaign) {
   const calibration::Card& card = campaign.card;
   const Isotherm& usual = campaign.model.isotherms[campaign.model.reference];
   Lines lines{fmt::format(
       "Yield surface: {}; elasticity: {}; failure: {}. The yield curve has the shape of {} (law {}).",
       surface_name(card), card.orthotropy ? "orthotropic" : "isotropic", failure_name(card), usual.source, usual.law)};
-  if (usual.yields)
+  if (!card.temperatures.empty()) {
+    lines.push_back(fmt::format("The yield curve is known at {:g} K. It is linear between those, and level beyond.",
+                                fmt::join(card.temperatures, ", ")));
+  }
+  if (usual.yields) {
     lines.push_back(
-        fmt::format("The simulated tests reach a plastic strain of {:.2g}. Beyond that the curve is ASSUMED.", reach));
+        fmt::format("The simulated tests {}reach a plastic strain of {:.2g}. Beyond that the curve is ASSUMED.",
+                    card.temperatures.empty() ? "" : "at those temperatures ", fmt::join(reaches_of(campaign), ", ")));
+  }
   add_meshes(campaign, lines);
   const auto is_apparent = [&](const Experiment& test) {
     return gives_modulus(test, campaign.tests) && test.replicates.front().modulus_is_apparent;
@@ -81,10 +103,6 @@ std::vector<std::string> statements_of(const Campaign& campaign, double reach) {
   if (card.orthotropy)
     lines.emplace_back(
         "Moduli in directions that were not tested are ASSUMED, as near to isotropy as the others allow.");
-  if (!card.temperatures.empty()) {
-    lines.push_back(fmt::format("The yield curve is known at {:g} K. It is linear between those, and level beyond.",
-                                fmt::join(card.temperatures, ", ")));
-  }
   add_untested(campaign, lines);
   return lines;
 }
