@@ -46,7 +46,7 @@ void HeatSolver::move_focus(double stable) {
   focus_until_ = focus.until;
   step_in_focus_ = never;
   if (std::optional<Levels>& levels = field_.levels) {
-    levels->adapt(focus.box, state_.temperatures.most, stable, state_.time);
+    levels->adapt(focus.box, state_.temperatures.most, state_.hottest_now, stable, state_.time);
     step_in_focus_ = levels->open_blocks().empty() ? levels->graph().stable_step() : 0;
   }
   step_in_focus_ = mesh_.communicator.min(step_in_focus_);

@@ -87,5 +87,17 @@ TEST(ThermalProcessOnRanks, LayersWaitForTheInterpassTemperatureAndAtLeastTheirO
   }
 }
 
+TEST(ThermalProcess, LevelsGiveTheInterpassWaitOfAMeshThatIsFineAllOver) {
+  const auto wait = [](int levels) {
+    const Deposition run(
+        thermal_case("wall_stress", {"path.layers=2", "path.idle_time=0 s", "path.interpass_temperature=380 K",
+                                     "mesh.cell_size=['1 mm', '1 mm', '1 mm']", fmt::format("mesh.levels={}", levels),
+                                     "output.probes.high_wall=['22 mm', '8 mm', '2 mm']", "end_time=30 s"})
+            .without("mechanics"));
+    return columns_of(run.result.files.at("layers.csv")).back().back();
+  };
+  EXPECT_NEAR(wait(4) / wait(0), 1, 0.03);
+}
+
 }  // namespace
 }  // namespace lamina::test

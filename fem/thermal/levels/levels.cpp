@@ -9,6 +9,8 @@ using State = Block::State;
 
 /// Children may merge if their temperatures differ by less than this share of the rise to the solidus.
 constexpr double spread_share = 0.03;
+/// In a wait the rise to the hottest node counts instead, down to this share of that one.
+constexpr double least_cooled_share = 0.1;
 /// Above this level that share halves with each, since a large block's error is felt far away.
 constexpr int last_small_level = 4;
 /// A block opens again at this multiple of that, so that it does not change each time.
@@ -44,7 +46,7 @@ void Levels::synchronise() {
   if (!std::exchange(is_synchronised_, true)) graph_.synchronise(tree_);
 }
 
-void Levels::adapt(const Box& focus, double hottest, double fine_step, double time) {
+void Levels::adapt(const Box& focus, double hottest, double hottest_now, double fine_step, double time) {
   synchronise();
   time_ = time;
   near_focus_.clear();
@@ -57,7 +59,9 @@ void Levels::adapt(const Box& focus, double hottest, double fine_step, double ti
     }
     near_focus_.push_back(tree_.touching(level, near));
   }
-  spread_ = spread_share * std::max((std::isfinite(solidus_) ? solidus_ : hottest) - process_.coldest(), 10.0);
+  const double rise = std::max((std::isfinite(solidus_) ? solidus_ : hottest) - process_.coldest(), 10.0);
+  spread_ = spread_share * rise;
+  cooled_share_ = std::clamp((hottest_now - process_.coldest()) / rise, least_cooled_share, 1.0);
   for (Block* leaf : graph_.blocks()) {
     if (history) history->follow(*leaf, time);
   }
@@ -115,7 +119,7 @@ bool Levels::has_even_children(const Block& block) const {
       if (!child.sum.is_empty()) note(child.sum.alloy(), child.sum.now.enthalpy[child.sum.alloy()]);
     });
   }
-  return range.most - range.least < most_spread(block) && range.most < solidus_ - 2.5 * spread_;
+  return range.most - range.least < cooled_share_ * most_spread(block) && range.most < solidus_ - 2.5 * spread_;
 }
 
 /// As a leaf if its material is in one piece, and else open.

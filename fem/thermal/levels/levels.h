@@ -16,7 +16,7 @@ public:
          const Environment& environment, ThermalHistory* history, const std::array<double, 2>& enthalpy);
 
   /// Opens and merges blocks, so that the nodes in `focus` work. `hottest` is the highest temperature so far.
-  void adapt(const Box& focus, double hottest, double fine_step, double time);
+  void adapt(const Box& focus, double hottest, double hottest_now, double fine_step, double time);
   /// To be called before each sweep of the fine nodes.
   void step(double seconds, const std::optional<Point>& nozzle);
   /// Brings the leaves up to the time of the fine nodes.
@@ -77,7 +77,8 @@ private:
   double time_ = 0;
   std::vector<IndexBox> near_focus_;  ///< the blocks that must be open, from level 1 on
   double solidus_;
-  double spread_ = 0;  ///< of temperature, among the children of a small block that may merge
+  double spread_ = 0;        ///< of temperature, among the children of a small block that may merge
+  double cooled_share_ = 1;  ///< of that, which is left for merging while the whole part cools
 };
 
 }  // namespace lamina::thermal
