@@ -66,7 +66,7 @@ def sheet(folder: Path) -> None:
                                     "specimen.shape": "notched", "specimen.width": "6 mm", "specimen.end_width": "10 mm",
                                     "specimen.notch_radius": f"{radius} mm"}
     test = calibrate(folder, tests)["tests"]["notch_10"]
-    halved = {"mesh.cell_size": f"{test['cell_size_mm'] / 2} mm", "mesh.growth": "10 %"}
+    halved: dict[str, object] = {"mesh.cell_size": f"{test['cell_size_mm'] / 2} mm", "mesh.growth": "10 %"}
     fine = lamina.run(folder / "fine", "tensile", "simulate", folder / "card" / "tests" / "notch_10.toml", settings=halved)
     print(f"  notch_10: peak force {test['peak_force_N'] / test['measured_peak_force_N'] - 1:+.2%}, "
           f"break {test['break_mm'] / test['measured_break_mm'] - 1:+.2%}; "

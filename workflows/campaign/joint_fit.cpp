@@ -101,6 +101,20 @@ bool is_miss(double error, double scatter, const Experiment& test) {
   return std::abs(error) > std::max(0.01, scatter / std::sqrt(test.replicates.size()));
 }
 
+/// A specimen that the model takes for far too strong stays elastic, and its ratio then has no derivative. So a fit of
+/// new ratios starts at the strength of the weakest direction.
+CampaignModel starting_weak(CampaignModel model, std::size_t isotherm, const std::vector<const Experiment*>& tests) {
+  if (model.card.ratios != calibration::Card::isotropic_ratios || isotherm != model.reference) return model;
+  const auto strength_of = [](const Experiment* test) { return mean_of(test->replicates, &PreparedTest::strength); };
+  Isotherm& own = model.isotherms[isotherm];
+  const auto source = std::ranges::find(tests, own.source, &Experiment::name);
+  for (const Experiment* test : tests) {
+    if (source != tests.end() && counts_strength(*test))
+      own.strength = std::min(own.strength, std::max(strength_of(test) / strength_of(*source), 0.3));
+  }
+  return model;
+}
+
 /// A test's errors go together along its curve, so each test counts as one reading with this variance.
 void add_estimates(const calibration::Fit& fit, double variance, JointFit& result) {
   const auto count = std::ssize(fit.jacobian);
@@ -132,7 +146,7 @@ std::vector<const Experiment*> tests_of(const std::vector<Experiment>& tests, co
 
 JointFit fit_jointly(const CampaignModel& start, std::size_t isotherm, const std::vector<const Experiment*>& tests,
                      Stage stage, TestRig& rig) {
-  JointFit result{.model = start, .parameters = parameters_of(start, isotherm, tests)};
+  JointFit result{.model = starting_weak(start, isotherm, tests), .parameters = parameters_of(start, isotherm, tests)};
   std::vector<ModelParameter> open = result.parameters;
   std::erase_if(open, [](const ModelParameter& parameter) { return !parameter.is_seen; });
   if (open.empty()) return result;

@@ -74,6 +74,7 @@ MeasuredTests with_one_modulus(const std::vector<calibration::Record>& records, 
 MeasuredTests read_tests(const Case& input) {
   std::vector<calibration::Record> records = calibration::read_records(input, usual_sizes(input));
   const bool may_have_speeds = records.size() > 1 && !input.flag(keys::each) && !input.has(calibration::keys::modulus);
+  const bool is_said_to_break = input.has(keys::failure) && input.text(keys::failure) != "none";
   MeasuredTests tests;
   for (calibration::Record& record : records) {
     if (follows_shape(input, record)) {
@@ -85,8 +86,12 @@ MeasuredTests read_tests(const Case& input) {
       record.notes.push_back(fmt::format("the shape between the grips stretches like {} of its narrow part",
                                          units::length.format(length)));
     }
-    tests.push_back(calibration::prepare(may_have_speeds ? record : std::move(record),
-                                         input.number_or(calibration::keys::modulus, 0)));
+    const double modulus = input.number_or(calibration::keys::modulus, 0);
+    if (is_said_to_break && !record.ends_at_break) {
+      const PreparedTest unbroken = calibration::prepare(record, modulus);
+      record.ends_at_break = !unbroken.yields() && unbroken.end == calibration::Pull::End::of_record;
+    }
+    tests.push_back(calibration::prepare(may_have_speeds ? record : std::move(record), modulus));
   }
   return may_have_speeds && with_other_sensor(tests) == nullptr && speeds_of(tests).size() > 1
              ? with_one_modulus(records, tests)
