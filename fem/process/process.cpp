@@ -171,7 +171,7 @@ std::vector<double> Process::output_times() const {
 
 void Process::delay(std::size_t layer, double seconds) {
   path.delay(layer, seconds);
-  if (ends_with_path_) end_time += seconds;
+  if (ends_with_path_) end_time = path.end_time();
 }
 
 }  // namespace lamina::thermal

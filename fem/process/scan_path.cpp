@@ -256,12 +256,15 @@ std::array<double, 2> ScanPath::wait_at(double time) const {
 }
 
 void ScanPath::delay(std::size_t layer, double seconds) {
+  // Sums on a binary grid are exact, so a resumed run, which adds a layer's delays at once, gets the same times.
+  constexpr double ticks_per_second = 0x1p36;
+  const auto later = [&](double time) { return std::round(time * ticks_per_second) / ticks_per_second + seconds; };
   passes_[layers_[layer]].continues = false;
   for (Pass& pass : std::span(passes_).subspan(layers_[layer])) {
-    pass.start_time += seconds;
-    pass.end_time += seconds;
+    pass.start_time = later(pass.start_time);
+    pass.end_time = later(pass.end_time);
   }
-  end_time_ += seconds;
+  end_time_ = later(end_time_);
 }
 
 Error ScanPath::error(const Pass& pass, std::string_view message) const {

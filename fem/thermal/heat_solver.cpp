@@ -64,7 +64,9 @@ bool HeatSolver::delays_for_cooling(std::size_t layer) {
   const double hottest = hottest_of(births_of_layer(), field_, mesh_);
   if (hottest <= process_.interpass_temperature) return false;
   const double dark_since = process_.path.passes()[process_.path.layers()[layer] - 1].end_time;
-  const double more = further_wait({state_.time, hottest}, state_.last_check, dark_since, layer, process_);
+  constexpr double tick = 0x1p-24;  // s; sums of such delays are exact
+  const double more =
+      tick * std::ceil(further_wait({state_.time, hottest}, state_.last_check, dark_since, layer, process_) / tick);
   state_.last_check = {state_.time, hottest};
   state_.delays[layer] += more;
   delay_ += more;
