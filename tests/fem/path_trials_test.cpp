@@ -42,11 +42,12 @@ TEST(MeasuredPaths, RunWithNoEdit) {
   // Seven lines and six half circles of twelve chords in each layer, and a wait of a minute after it.
   const double layer = 2 * 247.3 + 5 * 245.6 + 72 * 0.44379;
   expect_path(
-      trial("overhang.toml",
-            {"path={axes='XVW', on_codes=['G441'], off_codes=['G442'], power_code='G910 E', power_unit='W', "
-             "ignore_codes=['G65', 'G460', 'G461', 'G68.2', 'G53.1'], height_marks='bead-bottom', travel_time='none'}",
-             file("nist_hot_wire.eia"), "beam.power=3025W", "deposit.layer_height=2mm",
-             "substrate.size=['300 mm', '80 mm', '20 mm']", "substrate.origin=['-150 mm', '75 mm', '151 mm']"}),
+      trial(
+          "overhang.toml",
+          {("path={axes='XVW', on_codes=['G441'], off_codes=['G442'], power_code='G910 E', power_unit='W', "
+            "ignore_codes=['G65', 'G460', 'G461', 'G68.2', 'G53.1'], height_marks='bead-bottom', travel_time='none'}"),
+           file("nist_hot_wire.eia"), "beam.power=3025W", "deposit.layer_height=2mm",
+           "substrate.size=['300 mm', '80 mm', '20 mm']", "substrate.origin=['-150 mm', '75 mm', '151 mm']"}),
       13 * layer, 13 * (layer / 490 * 60 + 60), 13);
 }
 

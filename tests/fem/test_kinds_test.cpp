@@ -159,8 +159,8 @@ TEST(TensileKinds, TopHatFlowsJustAboveTheShearLoadOfItsLigaments) {
 
 TEST(TensileKinds, UniformBarsBreakAtTheFailureStrainOfTheirTriaxialitySizeAndTemperature) {
   const Settings ductile{
-      "material.failure={triaxialities=[0, 0.6666667], strains=[0.4, 0.2], cell_sizes=['1 mm', '9 mm'], "
-      "size_factors=[1, 0.5], temperature_factors=[1, 2]}",
+      ("material.failure={triaxialities=[0, 0.6666667], strains=[0.4, 0.2], cell_sizes=['1 mm', '9 mm'], "
+       "size_factors=[1, 0.5], temperature_factors=[1, 2]}"),
       "material.temperatures=['20 °C', '220 °C']", "specimen={width='10 mm', thickness='10 mm', gauge_length='10 mm'}",
       "mesh.cells=[2, 2]", "loading={extension='20 mm', points=7}"};
   const auto strain_at_break = [&](const Settings& more) {
